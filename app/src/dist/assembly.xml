@@ -1,0 +1,34 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
+  <id>distribution</id>
+  <baseDirectory>playlog</baseDirectory>
+  <dependencySets>
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+    </dependencySet>
+  </dependencySets>
+  <fileSets>
+    <fileSet>
+      <directory>src/dist/bin</directory>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0755</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>servers/kafka/target/dependency</directory>
+      <outputDirectory>servers/kafka</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>servers/cassandra/target/dependency</directory>
+      <outputDirectory>servers/cassandra</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>..</directory>
+      <outputDirectory/>
+      <includes>
+        <include>*.md</include>
+        <include>docs/**</include>
+        <include>monitoring/**</include>
+      </includes>
+    </fileSet>
+  </fileSets>
+</assembly>

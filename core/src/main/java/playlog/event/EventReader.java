@@ -1,0 +1,88 @@
+package playlog.event;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.EnumSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a record's value, one JSON object in UTF-8, into its fields. */
+public final class EventReader {
+    public static final int MAX_RECORD_BYTES = 64 * 1024;
+
+    private static final int MAX_NESTING = 32;
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(MAX_NESTING)
+                    .maxNameLength(MAX_RECORD_BYTES)
+                    .build())
+            .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+            .build();
+
+    private EventReader() {}
+
+    public static Fields read(byte @Nullable [] value) throws InvalidEventException {
+        if (value == null) {
+            throw new InvalidEventException("record", "has no value; a JSON object is required");
+        }
+        checkSize(value.length);
+        try {
+            // Jackson's own decoding would guess at UTF-16 and let malformed sequences through.
+            CharBuffer text = UTF_8.newDecoder().decode(ByteBuffer.wrap(value));
+            try (JsonParser parser = JSON.createParser(text.array(), 0, text.limit())) {
+                return readObject(parser);
+            }
+        } catch (CharacterCodingException e) {
+            throw new InvalidEventException("JSON", "is not UTF-8");
+        } catch (StreamConstraintsException e) {
+            throw new InvalidEventException(
+                    "JSON", "has nesting deeper than " + MAX_NESTING + " or a number over 1,000 digits long");
+        } catch (IOException | NumberFormatException e) {
+            throw new InvalidEventException("JSON", "is malformed");
+        }
+    }
+
+    public static void checkSize(int bytes) throws InvalidEventException {
+        if (bytes > MAX_RECORD_BYTES) {
+            throw new InvalidEventException("record", "size is " + bytes + " bytes; the limit is 64 KiB");
+        }
+    }
+
+    private static Fields readObject(JsonParser parser) throws IOException, InvalidEventException {
+        if (parser.nextToken() != JsonToken.START_OBJECT) {
+            throw new InvalidEventException("JSON", "must be an object");
+        }
+        Fields fields = new Fields();
+        Set<Field> seen = EnumSet.noneOf(Field.class);
+        for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+            Field field = Field.withKey(key);
+            parser.nextToken();
+            if (field != null) {
+                fields.set(field, seen.add(field) ? value(parser) : Fields.REPEATED);
+            }
+            parser.skipChildren();
+        }
+        if (parser.nextToken() != null) {
+            throw new InvalidEventException("JSON", "has more after the object");
+        }
+        return fields;
+    }
+
+    private static @Nullable Object value(JsonParser parser) throws IOException {
+        return switch (parser.currentToken()) {
+            case VALUE_STRING -> parser.getText();
+            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> parser.getNumberValueExact();
+            case VALUE_NULL -> null;
+            default -> Fields.OTHER_TYPE;
+        };
+    }
+}
