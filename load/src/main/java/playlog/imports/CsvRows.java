@@ -1,0 +1,80 @@
+package playlog.imports;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.apache.commons.csv.CSVException;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
+
+/** The rows of a CSV file. Titles, empty rows and repeats of the header are not rows. */
+final class CsvRows implements Rows {
+    private final Text text;
+    private long line = 1;
+
+    CsvRows(Text text) {
+        this.text = text;
+    }
+
+    @Override
+    public void forEach(BiConsumer<Layout, Row> action) throws IOException, UnknownFileException {
+        CsvShape shape = CsvShape.of(text.head());
+        BufferedReader reader = new BufferedReader(text);
+        while (line <= shape.linesAbove() && reader.readLine() != null) {
+            line++;
+        }
+        try (CSVParser parser = CSVParser.parse(reader, shape.format())) {
+            read(parser, shape, action);
+        } catch (UncheckedIOException e) {
+            if (e.getCause() instanceof CSVException) {
+                throw new RowException(
+                        "a quote is not closed where its cell ends. Correct it, or export again if the file is cut short.");
+            }
+            throw requireNonNull(e.getCause());
+        }
+    }
+
+    @Override
+    public long line() {
+        return line;
+    }
+
+    private void read(CSVParser parser, CsvShape shape, BiConsumer<Layout, Row> action) {
+        int width = shape.columns().size();
+        boolean allWereWhole = true;
+        for (Iterator<CSVRecord> records = parser.iterator(); records.hasNext(); ) {
+            CSVRecord record = records.next();
+            text.rowEnded();
+            long nextLine = shape.linesAbove() + parser.getCurrentLineNumber() + 1;
+            List<String> cells = CsvShape.filled(record);
+            if (!cells.isEmpty() && !isHeader(cells, shape.columns())) {
+                if (record.size() < width) {
+                    if (allWereWhole && !records.hasNext() && !text.endsWithLineBreak()) {
+                        throw new RowException("the file ends in the middle of a row. Export or copy it again.");
+                    }
+                    allWereWhole = false;
+                }
+                action.accept(
+                        shape.layout(),
+                        cells.size() > width
+                                ? Row.broken(
+                                        line,
+                                        "has more cells than there are columns; quote a text that holds the separator")
+                                : CsvShape.row(line, shape.columns(), cells));
+            }
+            line = nextLine;
+        }
+    }
+
+    /** Files joined with cat have several. The first test spares nearly every row the second. */
+    private static boolean isHeader(List<String> cells, List<String> columns) {
+        return cells.size() == columns.size()
+                && Row.key(cells.get(0)).equals(columns.get(0))
+                && cells.stream().map(Row::key).toList().equals(columns);
+    }
+}

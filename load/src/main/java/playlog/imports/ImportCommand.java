@@ -1,0 +1,118 @@
+package playlog.imports;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+import playlog.event.Event;
+import playlog.event.EventWriter;
+import playlog.kafka.KafkaOptions;
+import playlog.service.FailureException;
+import playlog.service.UnreachableException;
+import playlog.service.UsageException;
+
+/** {@code playlog import}. */
+@Command(
+        name = "import",
+        description = {
+            "Publishes history exports, event files and catalog CSVs.",
+            "Histories: Spotify (extended or account data), ListenBrainz, Last.fm (CSV or JSON pages),",
+            "  and any CSV whose header names a time, an artist and a track.",
+            "Event files: Playlog's events as JSON Lines, such as the API's export.",
+            "Catalogs: CSVs headed name,type,country,founded,born,died or performer,year,title,genre",
+            "  or album_title,album_year,number,title."
+        })
+public final class ImportCommand implements Runnable {
+    @Parameters(paramLabel = "FILE", arity = "1..*", description = "A file, zip or folder, or - for standard input.")
+    private List<Path> paths;
+
+    @Mixin
+    private ReadOptions options;
+
+    @Option(names = "--dry-run", description = "Read and report, but publish nothing. Needs no server.")
+    private boolean dryRun;
+
+    @Option(
+            names = "--print",
+            description = "A dry run that prints the events as JSON Lines, and the report on standard error.")
+    private boolean print;
+
+    @Option(names = "--json", description = "Print the report as one JSON object.")
+    private boolean json;
+
+    @Mixin
+    private KafkaOptions kafka;
+
+    @Spec
+    private CommandSpec spec;
+
+    @Override
+    public void run() {
+        options.requireValid();
+        paths.forEach(Sources::requireReadable);
+        Report report = new Report();
+        if (print) {
+            print(report);
+        } else if (dryRun) {
+            read(report, event -> {});
+        } else {
+            publish(report);
+        }
+        PrintWriter out =
+                print ? spec.commandLine().getErr() : spec.commandLine().getOut();
+        if (json) {
+            out.println(JsonReport.of(report, dryRun || print));
+        } else {
+            new TextReport(out).print(report, dryRun || print);
+        }
+        report.requireUsableRows();
+    }
+
+    private void publish(Report report) {
+        try (Publisher publisher = new Publisher(kafka)) {
+            try {
+                read(report, publisher::send);
+            } catch (FailureException e) {
+                if (report.sent() == 0 || e instanceof UnreachableException) {
+                    throw e;
+                }
+                publisher.flush();
+                String message = "%s Published before that: %s; importing again stores nothing twice."
+                        .formatted(e.getMessage(), TextReport.count(report.sent(), "event"));
+                throw e instanceof UsageException ? new UsageException(message) : new FailureException(message, e);
+            }
+            publisher.flush();
+        }
+    }
+
+    private void print(Report report) {
+        PrintWriter out = spec.commandLine().getOut();
+        try {
+            read(
+                    report,
+                    event -> out.append(new String(EventWriter.toJson(event), UTF_8))
+                            .append('\n'));
+        } finally {
+            out.flush();
+        }
+        if (out.checkError() || System.out.checkError()) {
+            throw new FailureException("Not all events could be written to standard output. Check where it leads.");
+        }
+    }
+
+    private void read(Report report, Consumer<Event> destination) {
+        try (Progress progress =
+                new Progress(spec.commandLine().getErr(), CommandLine.Help.Ansi.AUTO.enabled() && !print)) {
+            paths.forEach(new Importer(options, report, progress, destination)::read);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package playlog.imports;
+
+import java.math.BigDecimal;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Respells numbers as events take them. What is not understood stays as it is, for the event's rules to refuse. */
+final class Numbers {
+    private static final Pattern GROUPED = Pattern.compile("\\d{1,3}(?:(?:[,'\\h]\\d{3})++|(?:\\.\\d{3}){2,}+)");
+    private static final Pattern GROUPED_OR_DECIMAL = Pattern.compile("\\d{1,3}\\.\\d{3}");
+    private static final Pattern EXPONENT = Pattern.compile("\\d(\\.\\d{1,20})?[eE]\\+?\\d{1,2}");
+    private static final Pattern OUT_OF = Pattern.compile("(\\d+) ?(?:/|of) ?\\d+");
+    private static final Pattern CLOCK = Pattern.compile("(?:(\\d{1,2}):)?(\\d{1,3}):([0-5]\\d)");
+    private static final Pattern DECIMAL_COMMA = Pattern.compile("\\d+,\\d{1,2}");
+
+    private Numbers() {}
+
+    static String whole(String text) {
+        if (isDigits(text)) {
+            return text;
+        }
+        if (GROUPED.matcher(text).matches()) {
+            return text.replaceAll("\\D", "");
+        }
+        if (GROUPED_OR_DECIMAL.matcher(text).matches()) {
+            // 31.000 is 31 to some and 31000 to others.
+            return text + "?";
+        }
+        return hasExponent(text) ? new BigDecimal(text).toPlainString() : text;
+    }
+
+    /** Tags write "5/7" for the fifth of seven tracks. */
+    static String trackNumber(String text) {
+        Matcher outOf = OUT_OF.matcher(text);
+        return outOf.matches() ? outOf.group(1) : whole(text);
+    }
+
+    /** Takes 215, 215.4, 215,4 and 3:35. */
+    static String seconds(String text) {
+        Matcher clock = CLOCK.matcher(text);
+        if (clock.matches()) {
+            int hours = clock.group(1) == null ? 0 : Integer.parseInt(clock.group(1));
+            return Integer.toString(
+                    hours * 3600 + Integer.parseInt(clock.group(2)) * 60 + Integer.parseInt(clock.group(3)));
+        }
+        if (DECIMAL_COMMA.matcher(text).matches()) {
+            return text.replace(',', '.');
+        }
+        return hasExponent(text) ? whole(text) : text;
+    }
+
+    static String secondsOfMillis(String text) {
+        String millis = whole(text);
+        try {
+            return Double.toString(Double.parseDouble(millis) / 1000);
+        } catch (NumberFormatException e) {
+            return millis;
+        }
+    }
+
+    static boolean hasExponent(String text) {
+        return EXPONENT.matcher(text).matches();
+    }
+
+    static boolean isDigits(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) < '0' || text.charAt(i) > '9') {
+                return false;
+            }
+        }
+        return true;
+    }
+}

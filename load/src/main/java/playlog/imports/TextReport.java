@@ -1,0 +1,66 @@
+package playlog.imports;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.PrintWriter;
+import java.util.Locale;
+
+/** The report for people. */
+final class TextReport {
+    private static final int LINES_SHOWN = 10;
+
+    private final PrintWriter out;
+
+    TextReport(PrintWriter out) {
+        this.out = out;
+    }
+
+    void print(Report report, boolean dryRun) {
+        for (FileReport file : report.files()) {
+            line(file.name() + ": " + file.layout() + ", " + count(file.counts().read(), "row"));
+            file.skips().forEach((reason, where) -> reason("skipped " + count(where.count(), "row"), reason, where));
+            file.lostValues()
+                    .forEach((reason, where) -> reason("left out " + count(where.count(), "value"), reason, where));
+        }
+        report.passedOver().forEach((name, reason) -> line("Passed over " + name + ": it " + reason));
+        if (!report.sharedAlbums().isEmpty()) {
+            line(count(report.sharedAlbums().size(), "album") + " under more than one performer; the last is kept:");
+            report.sharedAlbums()
+                    .forEach((album, performers) ->
+                            line("  " + album.title() + " (" + album.year() + "): " + String.join("; ", performers)));
+        }
+        if (!report.duplicatesAreExact()) {
+            line("Memory was too short to count every duplicate. Those that were published are stored once.");
+        }
+        Counts counts = report.counts();
+        line(String.format(
+                Locale.ROOT,
+                "Read %s: %,d %s, %s, %,d skipped.%s",
+                count(counts.read(), "row"),
+                counts.published(),
+                dryRun ? "to publish" : "published",
+                count(counts.duplicates(), "duplicate"),
+                counts.skipped(),
+                dryRun ? " Nothing was published." : ""));
+    }
+
+    static String count(long count, String noun) {
+        return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
+    }
+
+    private void reason(String what, String reason, FileReport.Occurrences where) {
+        String lines =
+                where.lines().stream().limit(LINES_SHOWN).map(String::valueOf).collect(joining(", "));
+        line("  %s, %s (%s %s%s)"
+                .formatted(
+                        what,
+                        reason,
+                        where.count() == 1 ? "line" : "lines",
+                        lines,
+                        where.count() > LINES_SHOWN ? ", ..." : ""));
+    }
+
+    private void line(String text) {
+        out.println(Terminal.safe(text));
+    }
+}
