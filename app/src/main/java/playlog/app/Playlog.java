@@ -14,6 +14,8 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
+import playlog.imports.EraseCommand;
+import playlog.imports.ImportCommand;
 import playlog.service.Durations;
 import playlog.service.FailureException;
 import playlog.service.Service;
@@ -30,6 +32,8 @@ import playlog.service.UsageException;
         versionProvider = Playlog.Version.class,
         subcommands = {
             SchemaCommand.class,
+            ImportCommand.class,
+            EraseCommand.class,
         })
 public final class Playlog {
     @Option(
