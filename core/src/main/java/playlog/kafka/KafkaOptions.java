@@ -9,7 +9,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
@@ -32,6 +34,7 @@ import org.apache.kafka.common.serialization.Deserializer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import playlog.service.FailureException;
+import playlog.service.KeyStores;
 import playlog.service.KeyValues;
 import playlog.service.UnreachableException;
 import playlog.service.UsageException;
@@ -52,6 +55,7 @@ public final class KafkaOptions {
             "key.serializer",
             "value.serializer");
 
+    private static final String PROTOCOL = AdminClientConfig.SECURITY_PROTOCOL_CONFIG;
     private static final int ADMIN_TIMEOUT_MS = 8_000;
 
     @Option(
@@ -85,6 +89,8 @@ public final class KafkaOptions {
             paramLabel = "KEY=VALUE",
             description = "A Kafka client property. It wins over the file.")
     private List<String> properties = new ArrayList<>();
+
+    private final PlaintextCheck plaintext = new PlaintextCheck();
 
     public String groupId() {
         return groupId;
@@ -144,6 +150,10 @@ public final class KafkaOptions {
                 throw new UsageException("The Kafka property group.id cannot be set. Use --kafka-group-id.");
             }
         }
+        if (!passed.containsKey(PROTOCOL) && passed.keySet().stream().anyMatch(key -> key.matches("(ssl|sasl)\\..*"))) {
+            throw new UsageException(
+                    "The Kafka client ignores ssl.* and sasl.* without security.protocol. Set it to SSL, SASL_SSL or SASL_PLAINTEXT.");
+        }
         return passed;
     }
 
@@ -162,6 +172,18 @@ public final class KafkaOptions {
     /** A client's failure as one line with a remedy. */
     public FailureException explain(Throwable failure) {
         String cause = FailureException.rootMessage(failure);
+        if (cause.contains("JAAS")) {
+            // The parser's own message quotes the text it stumbled on, which is usually the password.
+            return new FailureException(
+                    "The Kafka property sasl.jaas.config is missing or malformed. Put its values in double quotes and end it with a semicolon.");
+        }
+        Optional<String> store = KeyStores.problem(failure);
+        if (store.isPresent()) {
+            return new FailureException(
+                    "Cannot open a key store for Kafka: " + store.get()
+                            + ". Check ssl.truststore.* and ssl.keystore.*.",
+                    failure);
+        }
         if (failure instanceof SslAuthenticationException) {
             return new FailureException(
                     "The TLS handshake with Kafka failed (" + cause
@@ -194,6 +216,9 @@ public final class KafkaOptions {
     }
 
     private <T> T create(Supplier<T> client) {
+        if (!passedThrough().getOrDefault(PROTOCOL, "").toUpperCase(Locale.ROOT).contains("SSL")) {
+            plaintext.require(bootstrapServers);
+        }
         try {
             return client.get();
         } catch (KafkaException e) {

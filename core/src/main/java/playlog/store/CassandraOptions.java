@@ -21,10 +21,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import playlog.service.FailureException;
+import playlog.service.KeyStores;
 import playlog.service.KeyValues;
 import playlog.service.UnreachableException;
 import playlog.service.UsageException;
@@ -32,6 +33,7 @@ import playlog.service.UsageException;
 /** How to reach Cassandra, and the session made from that. */
 public final class CassandraOptions {
     private static final String DRIVER = "datastax-java-driver";
+    private static final String TLS = "advanced.ssl-engine-factory";
     private static final Pattern KEYSPACE = Pattern.compile("[a-z][a-z0-9_]{0,47}");
     private static final Set<String> QUORUMS = Set.of("LOCAL_QUORUM", "QUORUM", "EACH_QUORUM", "ALL");
 
@@ -99,6 +101,10 @@ public final class CassandraOptions {
         if (localDc != null) {
             builder.withLocalDatacenter(localDc);
         }
+        if ((username == null) != password.isEmpty()) {
+            throw new UsageException(
+                    "A Cassandra login needs both CASSANDRA_USERNAME and CASSANDRA_PASSWORD. Set the other.");
+        }
         if (username != null) {
             builder.withAuthCredentials(username, password);
         }
@@ -110,7 +116,11 @@ public final class CassandraOptions {
             throw unreachable(e);
         } catch (IllegalArgumentException | IllegalStateException | ConfigException e) {
             throw new FailureException(
-                    "The Cassandra driver cannot start (" + FailureException.rootMessage(e) + "). Check its settings.",
+                    KeyStores.problem(e)
+                            .map(problem ->
+                                    "Cannot open a key store for Cassandra: " + problem + ". Check " + TLS + ".")
+                            .orElse("The Cassandra driver cannot start (" + FailureException.rootMessage(e)
+                                    + "). Check its settings."),
                     e);
         }
     }
@@ -140,7 +150,10 @@ public final class CassandraOptions {
             throw new UsageException("The driver setting advanced.retry-policy.class cannot be set: another policy "
                     + "can report a failed write as stored. Remove it.");
         }
-        return config;
+        // Given a truststore but no class, the driver would send the password and the plays in the clear.
+        return config.getObject(TLS).isEmpty()
+                ? config
+                : config.withFallback(ConfigFactory.parseMap(Map.of(TLS + ".class", "DefaultSslEngineFactory")));
     }
 
     private Map<String, String> passedSettings() {
@@ -191,7 +204,8 @@ public final class CassandraOptions {
                 .flatMap(FailureException::causes)
                 .toList();
         for (Throwable cause : causes) {
-            String message = FailureException.rootMessage(cause);
+            // Netty follows this reason with a dump of the bytes.
+            String message = FailureException.rootMessage(cause).replaceFirst("(?<=not an SSL/TLS record).*", "");
             // A node that cannot reach the replicas of its roles reports that outage as a failed login.
             if (cause instanceof AuthenticationException && !message.contains("Cannot achieve consistency")) {
                 return new FailureException(
@@ -199,10 +213,10 @@ public final class CassandraOptions {
                                 + "). Check CASSANDRA_USERNAME and CASSANDRA_PASSWORD.",
                         failure);
             }
-            if (cause instanceof SSLHandshakeException) {
+            if (cause instanceof SSLException) {
                 return new FailureException(
                         "The TLS handshake with Cassandra failed (" + message
-                                + "). Check the certificate and the truststore.",
+                                + "). Check that it uses TLS, its certificate and the truststore.",
                         failure);
             }
         }
