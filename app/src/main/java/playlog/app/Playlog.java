@@ -14,6 +14,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
+import playlog.api.ServeCommand;
 import playlog.imports.EraseCommand;
 import playlog.imports.ImportCommand;
 import playlog.service.Durations;
@@ -32,6 +33,7 @@ import playlog.service.UsageException;
         versionProvider = Playlog.Version.class,
         subcommands = {
             SchemaCommand.class,
+            ServeCommand.class,
             ImportCommand.class,
             EraseCommand.class,
         })

@@ -1,11 +1,15 @@
 package playlog.event;
 
+import static java.time.ZoneOffset.UTC;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.time.LocalDateTime;
 import org.jspecify.annotations.Nullable;
 
 /** Writes events, and the API's items, which share their field names. What is unknown is left out. */
@@ -13,6 +17,8 @@ public final class EventWriter {
     public static final JsonFactory JSON = JsonFactory.builder()
             .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
             .build();
+
+    private static final int NANOS_PER_MILLI = 1_000_000;
 
     private final JsonGenerator json;
 
@@ -60,7 +66,7 @@ public final class EventWriter {
     }
 
     public void item(Play play) throws IOException {
-        text(Field.TIMESTAMP, play.timestamp().toString());
+        timestamp(play.timestamp());
         text(Field.TITLE, play.title());
         text(Field.PERFORMER, play.performer());
         text(Field.ALBUM_TITLE, play.albumTitle());
@@ -97,6 +103,33 @@ public final class EventWriter {
         number(Field.NUMBER, track.number());
         text(Field.TITLE, track.title());
         number(Field.LENGTH, track.length());
+    }
+
+    /** Writes what {@link Instant#toString} would, which is too slow for a page of plays. */
+    private void timestamp(Instant instant) throws IOException {
+        LocalDateTime time = LocalDateTime.ofEpochSecond(instant.getEpochSecond(), instant.getNano(), UTC);
+        if (time.getYear() < 0 || time.getYear() > 9999 || time.getNano() % NANOS_PER_MILLI != 0) {
+            text(Field.TIMESTAMP, instant.toString());
+            return;
+        }
+        char[] text = "0000-00-00T00:00:00.000Z".toCharArray();
+        digits(text, 3, time.getYear());
+        digits(text, 6, time.getMonthValue());
+        digits(text, 9, time.getDayOfMonth());
+        digits(text, 12, time.getHour());
+        digits(text, 15, time.getMinute());
+        digits(text, 18, time.getSecond());
+        digits(text, 22, time.getNano() / NANOS_PER_MILLI);
+        int zone = time.getNano() == 0 ? 19 : 23;
+        text[zone] = 'Z';
+        json.writeFieldName(Field.TIMESTAMP.key());
+        json.writeString(text, 0, zone + 1);
+    }
+
+    private static void digits(char[] text, int last, int number) {
+        for (int at = last, rest = number; rest > 0; at--, rest /= 10) {
+            text[at] = (char) ('0' + rest % 10);
+        }
     }
 
     private void text(Field field, @Nullable String text) throws IOException {

@@ -1,0 +1,55 @@
+package playlog.store;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A prepared read whose rows all come in one reply. */
+final class Select {
+    private final CqlSession session;
+    private final PreparedStatement statement;
+
+    Select(Database database, String cql) {
+        session = database.session();
+        // The statement's LIMIT bounds the reply. A configured page size must not cut it shorter.
+        statement = session.prepare(
+                SimpleStatement.newInstance(database.qualify(cql)).setPageSize(Integer.MAX_VALUE));
+    }
+
+    /** The rows as items, less those that the mapping turns to null. */
+    <T> CompletionStage<List<T>> list(Function<Row, @Nullable T> mapping, Object... values) {
+        return session.executeAsync(statement.bind(values)).thenApply(result -> {
+            List<T> items = new ArrayList<>(result.remaining());
+            for (Row row : result.currentPage()) {
+                T item = mapping.apply(row);
+                if (item != null) {
+                    items.add(item);
+                }
+            }
+            return items;
+        });
+    }
+
+    // Naming the codec spares a look-up for every cell.
+
+    static String text(Row row, int column) {
+        return requireNonNullElse(row.get(column, TypeCodecs.TEXT), "");
+    }
+
+    static @Nullable Integer optionalInt(Row row, int column) {
+        return row.get(column, TypeCodecs.INT);
+    }
+
+    static int keyInt(Row row, int column) {
+        return TypeCodecs.INT.decodePrimitive(row.getBytesUnsafe(column), row.protocolVersion());
+    }
+}

@@ -1,0 +1,76 @@
+package playlog.api;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.handler.codec.http.DefaultHttpContent;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpMethod;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+import reactor.core.publisher.Mono;
+import reactor.netty.http.server.HttpServerResponse;
+
+/** Sends the answer to one query, with each read passing a gate. */
+record Reply(HttpServerResponse response, Gates gates) {
+    static final String NDJSON = "application/x-ndjson";
+
+    /** Sends a whole body in one write. */
+    static Mono<Void> send(HttpServerResponse response, String type, ByteBuf body) {
+        return response.header(HttpHeaderNames.CONTENT_TYPE, type)
+                .sendObject(body)
+                .then();
+    }
+
+    /** Sends the JSON object that a read of so many rows at a time yields. */
+    Mono<Void> object(int rows, Supplier<CompletionStage<Json.Content>> read) {
+        return gates.forRows(rows)
+                .admit(() -> read.get().thenApply(Json::object))
+                .flatMap(body -> send(response, Json.TYPE, body));
+    }
+
+    /** Sends the only item that the read finds, or a 404. */
+    <T> Mono<Void> item(Supplier<CompletionStage<List<T>>> read, Listing.ItemWriter<T> writer, String absent) {
+        return object(
+                1,
+                () -> read.get().thenApply(found -> {
+                    if (found.isEmpty()) {
+                        throw Problem.notFound(absent);
+                    }
+                    return json -> writer.write(json, found.get(0));
+                }));
+    }
+
+    <T> Mono<Void> page(Listing<T> listing, Query query) {
+        return pieces(Json.TYPE, Pieces.page(listing, query.cursor(listing.name()), query.limit()));
+    }
+
+    <T> Mono<Void> export(Listing<T> listing, Query query) {
+        return pieces(NDJSON, Pieces.export(listing, query.cursor(listing.name())));
+    }
+
+    private Mono<Void> pieces(String type, Pieces<?> pieces) {
+        return gates.forRows(pieces.rows())
+                .admit(pieces::next)
+                .flatMap(first -> pieces.isFinished() ? send(response, type, first) : stream(type, first, pieces));
+    }
+
+    /** Reads each piece only once the socket has taken the one before it. */
+    private Mono<Void> stream(String type, ByteBuf first, Pieces<?> pieces) {
+        Mono<Void> headers = response.header(HttpHeaderNames.CONTENT_TYPE, type)
+                .sendHeaders()
+                .then();
+        if (response.method().equals(HttpMethod.HEAD)) {
+            return headers;
+        }
+        Mono<Void> rest = Mono.defer(() -> gates.forRows(pieces.rows()).readmit(pieces::next))
+                .flatMap(this::write)
+                .repeat(() -> !pieces.isFinished())
+                .then();
+        return headers.then(Mono.defer(() -> write(first))).then(rest);
+    }
+
+    private Mono<Void> write(ByteBuf piece) {
+        // A bare buffer would be taken for the whole body.
+        return response.sendObject(new DefaultHttpContent(piece)).then();
+    }
+}

@@ -1,0 +1,127 @@
+package playlog.api;
+
+import io.netty.channel.group.DefaultChannelGroup;
+import io.netty.util.concurrent.GlobalEventExecutor;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import playlog.service.Health;
+import playlog.service.Probes;
+import playlog.service.Service;
+import playlog.service.UsageException;
+import playlog.store.CassandraOptions;
+import playlog.store.SchemaCheck;
+import reactor.netty.DisposableServer;
+import reactor.netty.NettyPipeline;
+import reactor.netty.http.server.HttpServer;
+import reactor.netty.resources.LoopResources;
+
+/** Runs the query API. */
+@Command(name = "serve", description = "Run the query API.")
+public final class ServeCommand implements Service {
+    private static final Logger LOG = LoggerFactory.getLogger(ServeCommand.class);
+    private static final String CASSANDRA = "Cassandra";
+    private static final int MAX_CONNECTIONS = 4096;
+    private static final Duration DRAIN_LIMIT = Duration.ofSeconds(5);
+
+    /** HTTP and the driver each get half of the cores. More threads than cores would only add switches. */
+    private static final int THREADS = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
+
+    private static final Map<String, Object> DRIVER_TUNING = Map.of(
+            "basic.request.timeout",
+            "3 seconds",
+            "advanced.netty.io-group.size",
+            THREADS,
+            "advanced.connection.pool.local.size",
+            Math.min(THREADS, 4));
+
+    @Option(names = "--host", paramLabel = "ADDRESS", defaultValue = "127.0.0.1", description = "Where to listen.")
+    private String host;
+
+    @Option(names = "--port", paramLabel = "PORT", defaultValue = "8080", description = "The port to listen on.")
+    private int port;
+
+    @Option(
+            names = "--max-requests",
+            paramLabel = "COUNT",
+            defaultValue = "512",
+            description = "Requests under way at once; any more get 503. Each can hold 300 KiB outside the heap.")
+    private int maxRequests;
+
+    @Option(
+            names = "--client-timeout",
+            paramLabel = "DURATION",
+            defaultValue = "75s",
+            description = "How long a connection may stay idle, or a client take none of its response.")
+    private Duration clientTimeout;
+
+    @Mixin
+    private AccessOptions accessOptions;
+
+    @Mixin
+    private CassandraOptions cassandra;
+
+    @Override
+    public void serve() throws InterruptedException {
+        checkNumbers();
+        Access access = accessOptions.forHost(host);
+        Health health = new Health(CASSANDRA);
+        Probes probes = new Probes(health);
+        LoopResources loops = LoopResources.create("http", THREADS, true);
+        try {
+            Api api = new Api(probes, access, new Gates(loops.onServer(true)), maxRequests);
+            DisposableServer server = Probes.bind(server(loops).handle(api::handle), host, port);
+            try (Queries queries =
+                    SchemaCheck.open(() -> cassandra.connect(DRIVER_TUNING, probes.meters()), Queries::new)) {
+                api.open(queries);
+                health.watch(CASSANDRA, queries.database()::isConnected);
+                LOG.info(
+                        "Serving on {}:{}, {} authentication.",
+                        host,
+                        server.port(),
+                        access.isOpen() ? "without" : "with");
+                runUntilStopped(server);
+            }
+        } finally {
+            loops.disposeLater(Duration.ZERO, DRAIN_LIMIT).subscribe();
+        }
+    }
+
+    private HttpServer server(LoopResources loops) {
+        return HttpServer.create()
+                .runOn(loops)
+                .maxConnections(MAX_CONNECTIONS)
+                // With a group to look through, stopping waits for the requests under way.
+                .channelGroup(new DefaultChannelGroup(GlobalEventExecutor.INSTANCE))
+                .httpRequestDecoder(decoder -> decoder.maxInitialLineLength(ClientGuard.MAX_LINE_BYTES)
+                        .maxHeaderSize(ClientGuard.MAX_HEADER_BYTES))
+                .doOnChannelInit((observer, channel, address) ->
+                        channel.pipeline().addAfter(NettyPipeline.HttpCodec, "guard", new ClientGuard(clientTimeout)));
+    }
+
+    private static void runUntilStopped(DisposableServer server) throws InterruptedException {
+        try {
+            new CountDownLatch(1).await();
+        } finally {
+            try {
+                server.disposeNow(DRAIN_LIMIT);
+            } catch (IllegalStateException stillBusy) {
+                LOG.warn("Cutting off the responses that did not end within {} s.", DRAIN_LIMIT.toSeconds());
+            }
+        }
+    }
+
+    private void checkNumbers() {
+        if (port < 0 || port > 65_535) {
+            throw new UsageException("--port takes a number up to 65535.");
+        }
+        if (maxRequests < 1 || clientTimeout.isZero()) {
+            throw new UsageException("--max-requests and --client-timeout must be above 0.");
+        }
+    }
+}

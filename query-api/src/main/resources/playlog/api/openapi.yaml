@@ -1,0 +1,382 @@
+openapi: 3.0.3
+info:
+  title: Playlog
+  version: "1"
+  description: |
+    Reads listening histories and the music catalog. Every change is an event on Kafka.
+
+    Items use the events' field names and leave out what is unknown. Text parameters are trimmed and put in NFC, and
+    must then match exactly. An unknown or repeated parameter is a 400.
+security:
+  - {}
+  - bearer: []
+paths:
+  /v1/users/{id}:
+    get:
+      operationId: getUser
+      summary: A user's profile (Q8)
+      parameters:
+        - $ref: "#/components/parameters/Id"
+      responses:
+        "200":
+          description: The profile.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/User"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /v1/users/{id}/plays:
+    get:
+      operationId: listPlays
+      summary: A user's plays, newest first (Q9)
+      description: |
+        Following `next_cursor` yields, exactly once, every play stored before the first page and not since removed.
+        `month`, `from` and `to` can be combined; a play must match all that are given.
+
+        With `Accept: application/x-ndjson` the answer is every matching play, whatever `limit` says. A failure midway
+        closes the connection without the final chunk and inside a line.
+      parameters:
+        - $ref: "#/components/parameters/Id"
+        - name: month
+          in: query
+          description: Only plays of this UTC month.
+          schema: {$ref: "#/components/schemas/Month"}
+        - name: from
+          in: query
+          description: Only plays at or after this timestamp or UTC date.
+          schema: {type: string, example: "2020-09-15"}
+        - name: to
+          in: query
+          description: Only plays before this timestamp or UTC date.
+          schema: {type: string, example: "2020-09-15T21:13:13Z"}
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: The plays. A user without any gets an empty list.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [plays]
+                properties:
+                  plays: {type: array, maxItems: 1000, items: {$ref: "#/components/schemas/Play"}}
+                  next_cursor: {$ref: "#/components/schemas/NextCursor"}
+            application/x-ndjson:
+              schema:
+                type: string
+                description: One Play a line, with its `user_id`. Each line can be published again as it is.
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /v1/users/{id}/summary:
+    get:
+      operationId: getSummary
+      summary: A user's month in totals and top lists
+      description: A month with more than 250,000 different tracks or albums is a 422.
+      parameters:
+        - $ref: "#/components/parameters/Id"
+        - name: month
+          in: query
+          description: The UTC month. Unless given, the current one.
+          schema: {$ref: "#/components/schemas/Month"}
+      responses:
+        "200":
+          description: The summary.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Summary"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /v1/performers:
+    get:
+      operationId: getPerformer
+      summary: A performer by name (Q1)
+      parameters:
+        - {name: name, in: query, required: true, schema: {$ref: "#/components/schemas/Text"}}
+      responses:
+        "200":
+          description: The performer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Performer"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /v1/albums:
+    get:
+      operationId: listAlbums
+      summary: Albums by performer (Q2), title (Q3), title and year (Q4) or genre (Q5)
+      description: Give exactly one of `performer`, `title` and `genre`.
+      parameters:
+        - {name: performer, in: query, schema: {$ref: "#/components/schemas/Text"}}
+        - {name: title, in: query, schema: {$ref: "#/components/schemas/Text"}}
+        - {name: year, in: query, description: Only with `title`., schema: {type: integer, minimum: 0}}
+        - {name: genre, in: query, schema: {$ref: "#/components/schemas/Text"}}
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: The albums, newest first, and by title within a year.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [albums]
+                properties:
+                  albums: {type: array, maxItems: 1000, items: {$ref: "#/components/schemas/Album"}}
+                  next_cursor: {$ref: "#/components/schemas/NextCursor"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /v1/tracks:
+    get:
+      operationId: listTracks
+      summary: Tracks by title (Q6) or album (Q7)
+      description: Give either `title`, or `album_title` and `album_year`.
+      parameters:
+        - {name: title, in: query, schema: {$ref: "#/components/schemas/Text"}}
+        - {name: album_title, in: query, schema: {$ref: "#/components/schemas/Text"}}
+        - {name: album_year, in: query, schema: {type: integer, minimum: 0}}
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: The tracks. Those of a title come newest album first, and those of an album by number.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [tracks]
+                properties:
+                  tracks: {type: array, maxItems: 1000, items: {$ref: "#/components/schemas/Track"}}
+                  next_cursor: {$ref: "#/components/schemas/NextCursor"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /livez:
+    get:
+      operationId: getLiveness
+      summary: Whether the process answers
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/PlainText"}
+  /readyz:
+    get:
+      operationId: getReadiness
+      summary: Whether Cassandra is connected
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/PlainText"}
+        "503": {$ref: "#/components/responses/PlainText"}
+  /metrics:
+    get:
+      operationId: getMetrics
+      summary: Prometheus metrics
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/PlainText"}
+  /openapi.yaml:
+    get:
+      operationId: getDescription
+      summary: This description
+      security: []
+      responses:
+        "200":
+          description: The description.
+          content:
+            application/yaml:
+              schema: {type: string}
+        default: {$ref: "#/components/responses/OtherProblem"}
+components:
+  securitySchemes:
+    bearer:
+      type: http
+      scheme: bearer
+      description: The API token reads everything. A user's JWT reads that user's data and the catalog.
+  parameters:
+    Id:
+      name: id
+      in: path
+      required: true
+      schema: {type: string, format: uuid}
+    Limit:
+      name: limit
+      in: query
+      description: The most items in the page. More than 1,000 is lowered to that.
+      schema: {type: integer, minimum: 1, default: 50}
+    Cursor:
+      name: cursor
+      in: query
+      description: The `next_cursor` of the page before. Repeat that request's other parameters with it.
+      schema: {type: string}
+  responses:
+    BadRequest:
+      description: The request cannot be used. `parameter` names the cause.
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+    Unauthorized:
+      description: The token is missing, wrong or expired.
+      headers:
+        WWW-Authenticate: {required: true, schema: {type: string}}
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+    Forbidden:
+      description: The token is another user's, or an API without authentication does not know the host name.
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+    NotFound:
+      description: Nothing is stored under that key.
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+    Unavailable:
+      description: Cassandra or the JWT keys cannot be reached, or the API is overloaded.
+      headers:
+        Retry-After: {required: true, description: Seconds to wait., schema: {type: integer}}
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+    OtherProblem:
+      description: Any other refusal, such as of a request that has a body or is too large.
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+    PlainText:
+      description: Plain text without user data.
+      content:
+        text/plain:
+          schema: {type: string}
+  schemas:
+    Text: {type: string, minLength: 1, description: "Up to 2,048 bytes of UTF-8."}
+    Month: {type: string, pattern: "^\\d{4}-(0[1-9]|1[0-2])$", example: 2020-09}
+    Count: {type: integer, minimum: 1}
+    NextCursor:
+      type: string
+      pattern: "^[A-Za-z0-9_-]+$"
+      description: Opaque, and good on any instance. Absent on the last page.
+    User:
+      type: object
+      required: [id, name]
+      properties:
+        id: {type: string, format: uuid}
+        name: {$ref: "#/components/schemas/Text"}
+    Play:
+      type: object
+      required: [timestamp, title]
+      properties:
+        timestamp: {type: string, format: date-time, description: "When the play began, in UTC."}
+        title: {$ref: "#/components/schemas/Text"}
+        performer: {$ref: "#/components/schemas/Text"}
+        album_title: {$ref: "#/components/schemas/Text"}
+        album_year: {type: integer, minimum: 1}
+        number: {type: integer, minimum: 1}
+        length: {type: integer, minimum: 0, description: The track's length in seconds.}
+        played_ms: {type: integer, minimum: 0}
+    Performer:
+      type: object
+      required: [name]
+      properties:
+        name: {$ref: "#/components/schemas/Text"}
+        kind: {type: string, enum: [musician, band]}
+        country: {$ref: "#/components/schemas/Text"}
+        born: {type: integer}
+        died: {type: integer}
+        founded: {type: integer}
+    Album:
+      type: object
+      required: [title, year, performer]
+      properties:
+        title: {$ref: "#/components/schemas/Text"}
+        year: {type: integer}
+        performer: {$ref: "#/components/schemas/Text"}
+        genre: {$ref: "#/components/schemas/Text"}
+    Track:
+      type: object
+      required: [album_title, album_year, number, title]
+      properties:
+        album_title: {$ref: "#/components/schemas/Text"}
+        album_year: {type: integer}
+        number: {type: integer}
+        title: {$ref: "#/components/schemas/Text"}
+        length: {type: integer, minimum: 0, description: In seconds.}
+        genre: {type: string, description: "The album's genre, in Q7 only."}
+    Summary:
+      type: object
+      description: Plays known to be under 30 s count towards the totals but not the top lists. Ties go by name.
+      required: [month, plays, listening_ms, days, top_performers, top_albums, top_tracks]
+      properties:
+        month: {$ref: "#/components/schemas/Month"}
+        plays: {type: integer, minimum: 0}
+        listening_ms:
+          type: integer
+          format: int64
+          description: The sum over all plays of `played_ms`, else `length`, else 0.
+        days:
+          type: array
+          description: The UTC days that have plays, in order.
+          items:
+            type: object
+            required: [date, plays]
+            properties:
+              date: {type: string, format: date}
+              plays: {$ref: "#/components/schemas/Count"}
+        top_performers:
+          type: array
+          maxItems: 10
+          items:
+            type: object
+            required: [performer, plays]
+            properties:
+              performer: {$ref: "#/components/schemas/Text"}
+              plays: {$ref: "#/components/schemas/Count"}
+        top_albums:
+          type: array
+          maxItems: 10
+          items:
+            type: object
+            required: [album_title, plays]
+            properties:
+              album_title: {$ref: "#/components/schemas/Text"}
+              album_year: {type: integer, minimum: 1}
+              performer: {$ref: "#/components/schemas/Text"}
+              plays: {$ref: "#/components/schemas/Count"}
+        top_tracks:
+          type: array
+          maxItems: 10
+          items:
+            type: object
+            required: [title, plays]
+            properties:
+              title: {$ref: "#/components/schemas/Text"}
+              performer: {$ref: "#/components/schemas/Text"}
+              plays: {$ref: "#/components/schemas/Count"}
+    Problem:
+      type: object
+      description: An RFC 9457 problem document.
+      required: [type, title, status, detail]
+      properties:
+        type: {type: string}
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string}
+        parameter: {type: string, description: The parameter at fault.}
