@@ -1,0 +1,46 @@
+package playlog.load;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** What the generator counts and times. */
+record LoadMetrics(
+        Counter published,
+        AtomicLong targetRate,
+        Latency freshness,
+        Latency profileReads,
+        Latency historyReads,
+        Counter readErrors) {
+
+    static LoadMetrics in(MeterRegistry meters) {
+        AtomicLong targetRate = new AtomicLong();
+        Gauge.builder("playlog.load.target.rate", targetRate::get)
+                .description("Plays a second that the generator aims for; 0 when it is unpaced or not sending")
+                .register(meters);
+        return new LoadMetrics(
+                Counter.builder("playlog.load.published")
+                        .description("Plays that Kafka acknowledged")
+                        .register(meters),
+                targetRate,
+                new Latency(
+                        Timer.builder("playlog.load.freshness")
+                                .description("From when a sampled play was due until the API returned it"),
+                        meters),
+                reads("q8", meters),
+                reads("q9", meters),
+                Counter.builder("playlog.load.read.errors")
+                        .description("Reads that failed")
+                        .register(meters));
+    }
+
+    private static Latency reads(String query, MeterRegistry meters) {
+        return new Latency(
+                Timer.builder("playlog.load.read")
+                        .tag("query", query)
+                        .description("From when a read was due until its answer"),
+                meters);
+    }
+}
