@@ -17,6 +17,7 @@ import picocli.CommandLine.ScopeType;
 import playlog.api.ServeCommand;
 import playlog.imports.EraseCommand;
 import playlog.imports.ImportCommand;
+import playlog.load.LoadCommand;
 import playlog.service.Durations;
 import playlog.service.FailureException;
 import playlog.service.Service;
@@ -34,6 +35,7 @@ import playlog.service.UsageException;
         subcommands = {
             SchemaCommand.class,
             ServeCommand.class,
+            LoadCommand.class,
             ImportCommand.class,
             EraseCommand.class,
         })
