@@ -17,6 +17,8 @@ import picocli.CommandLine.ScopeType;
 import playlog.api.ServeCommand;
 import playlog.imports.EraseCommand;
 import playlog.imports.ImportCommand;
+import playlog.ingester.DeadLettersCommand;
+import playlog.ingester.IngestCommand;
 import playlog.load.LoadCommand;
 import playlog.service.Durations;
 import playlog.service.FailureException;
@@ -33,11 +35,14 @@ import playlog.service.UsageException;
         usageHelpWidth = 100,
         versionProvider = Playlog.Version.class,
         subcommands = {
+            DevCommand.class,
             SchemaCommand.class,
+            IngestCommand.class,
             ServeCommand.class,
             LoadCommand.class,
             ImportCommand.class,
             EraseCommand.class,
+            DeadLettersCommand.class,
         })
 public final class Playlog {
     @Option(

@@ -8,6 +8,7 @@ import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
 import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import io.micrometer.core.instrument.config.MeterFilter;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.netty.handler.codec.http.HttpHeaderNames;
@@ -33,6 +34,10 @@ public final class Probes {
 
     public Probes(Health health) {
         this.health = health;
+        // The Kafka client's series per partition outlive a revocation, and its lag freezes while paused.
+        meters.config()
+                .meterFilter(
+                        MeterFilter.deny(id -> id.getName().startsWith("kafka.") && id.getTag("partition") != null));
         List.of(
                         new JvmMemoryMetrics(),
                         new JvmGcMetrics(),

@@ -1,0 +1,80 @@
+package playlog.store;
+
+import static java.util.Objects.requireNonNull;
+
+import com.datastax.oss.driver.api.core.cql.BoundStatement;
+import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import com.datastax.oss.driver.api.core.cql.Row;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import playlog.event.Album;
+import playlog.event.CatalogEvent;
+import playlog.event.Track;
+
+/** The reads that find which stored albums and tracks some new ones replace. */
+public final class CatalogOriginals {
+    private final PreparedStatement selectAlbum;
+    private final PreparedStatement selectTracks;
+
+    /** An entry as its own table holds it. */
+    public record Stored(CatalogEvent entry, long writeTime) {}
+
+    /** A statement, and the meaning of each row it returns. */
+    public record Lookup(BoundStatement statement, Function<Row, Stored> decoder) {}
+
+    public CatalogOriginals(Database database) {
+        selectAlbum = database.prepare(
+                "SELECT performer, genre, WRITETIME(performer) FROM $keyspace.albums_by_title WHERE title = ? AND year = ?");
+        selectTracks = database.prepare("""
+                SELECT number, title, WRITETIME(title), length FROM $keyspace.tracks_by_album
+                WHERE album_title = ? AND album_year = ? AND number IN ?""");
+    }
+
+    /** One lookup for each album, and one for the tracks of each album. A performer has no copies to find. */
+    public List<Lookup> lookups(Collection<CatalogEvent> entries) {
+        List<Lookup> lookups = new ArrayList<>();
+        Map<List<Object>, List<Track>> tracksByAlbum = new HashMap<>();
+        for (CatalogEvent entry : entries) {
+            if (entry instanceof Album album) {
+                lookups.add(album(album.title(), album.year()));
+            } else if (entry instanceof Track track) {
+                tracksByAlbum
+                        .computeIfAbsent(List.of(track.albumTitle(), track.albumYear()), album -> new ArrayList<>())
+                        .add(track);
+            }
+        }
+        tracksByAlbum.values().forEach(tracks -> lookups.add(tracks(tracks)));
+        return lookups;
+    }
+
+    private Lookup album(String title, int year) {
+        return new Lookup(
+                selectAlbum.bind(title, year),
+                row -> new Stored(
+                        new Album(title, year, requireNonNull(row.getString(0)), row.getString(1)), row.getLong(2)));
+    }
+
+    private Lookup tracks(List<Track> tracks) {
+        String albumTitle = tracks.get(0).albumTitle();
+        int albumYear = tracks.get(0).albumYear();
+        return new Lookup(
+                selectTracks
+                        .bind(
+                                albumTitle,
+                                albumYear,
+                                tracks.stream().map(Track::number).toList())
+                        .setPageSize(tracks.size()),
+                row -> new Stored(
+                        new Track(
+                                albumTitle,
+                                albumYear,
+                                row.getInt(0),
+                                requireNonNull(row.getString(1)),
+                                row.get(3, Integer.class)),
+                        row.getLong(2)));
+    }
+}

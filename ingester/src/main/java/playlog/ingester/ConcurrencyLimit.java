@@ -1,0 +1,78 @@
+package playlog.ingester;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import com.netflix.concurrency.limits.Limit;
+import com.netflix.concurrency.limits.limit.AIMDLimit;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.MonoSink;
+
+/**
+ * Keeps the requests in flight under a limit. The limit grows by one with each prompt answer, up to its ceiling, and
+ * falls by a tenth with each slow or failed one. Requests past it wait their turn, and block no thread.
+ */
+final class ConcurrencyLimit {
+    private static final int FLOOR = 2;
+
+    private final Limit limit;
+    private final Executor serial = new SerialExecutor();
+    private final Queue<Runnable> waiting = new ArrayDeque<>();
+    private final AtomicInteger inFlight = new AtomicInteger();
+
+    ConcurrencyLimit(int ceiling, Duration slow) {
+        limit = AIMDLimit.newBuilder()
+                .minLimit(Math.min(FLOOR, ceiling))
+                .initialLimit(Math.min(ceiling, 16))
+                .maxLimit(ceiling)
+                .backoffRatio(0.9)
+                .timeout(slow.toNanos(), NANOSECONDS)
+                .build();
+    }
+
+    /** Each subscription makes the request once. It holds its place until it is answered, even if cancelled. */
+    <T> Mono<T> run(Supplier<CompletionStage<T>> request) {
+        return Mono.create(sink -> serial.execute(() -> {
+            waiting.add(() -> start(request, sink));
+            admit();
+        }));
+    }
+
+    int limit() {
+        return limit.getLimit();
+    }
+
+    int inFlight() {
+        return inFlight.get();
+    }
+
+    private void admit() {
+        while (inFlight.get() < limit.getLimit() && !waiting.isEmpty()) {
+            inFlight.incrementAndGet();
+            waiting.remove().run();
+        }
+    }
+
+    private <T> void start(Supplier<CompletionStage<T>> request, MonoSink<T> sink) {
+        long start = System.nanoTime();
+        CompletionStage<T> unused = request.get()
+                .whenComplete((answer, failure) -> serial.execute(() -> {
+                    limit.onSample(start, System.nanoTime() - start, inFlight.getAndDecrement(), failure != null);
+                    admit();
+                    if (failure == null) {
+                        sink.success(answer);
+                    } else {
+                        sink.error(
+                                failure instanceof CompletionException ? requireNonNull(failure.getCause()) : failure);
+                    }
+                }));
+    }
+}

@@ -1,0 +1,193 @@
+package playlog.ingester;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import playlog.kafka.KafkaOptions;
+import playlog.kafka.Topic;
+import playlog.kafka.Topics;
+import playlog.service.FailureException;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Scheduler;
+import reactor.core.scheduler.Schedulers;
+import reactor.util.retry.Retry;
+
+/** Publishes rejected records to the dead-letter topic, for as long as that takes. Sending blocks, so it has a thread. */
+final class DeadLetters implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(DeadLetters.class);
+
+    private final KafkaOptions kafka;
+    private final IngestMetrics metrics;
+    private final KafkaProducer<byte[], byte[]> producer;
+    private final Originals originals;
+    private final Scheduler thread = Schedulers.newBoundedElastic(1, Integer.MAX_VALUE, "dead-letters", 60, true);
+    private final Occasional notice = new Occasional();
+    private final Occasional warning = new Occasional();
+    private volatile boolean stalled;
+
+    DeadLetters(KafkaOptions kafka, IngestMetrics metrics) {
+        this.kafka = kafka;
+        this.metrics = metrics;
+        originals = new Originals(kafka);
+        producer = kafka.producer(Map.of(
+                ProducerConfig.CLIENT_ID_CONFIG,
+                "playlog-dead-letters",
+                ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
+                Topics.DEAD_LETTER_BYTES,
+                ProducerConfig.BUFFER_MEMORY_CONFIG,
+                8L * 1024 * 1024,
+                ProducerConfig.MAX_BLOCK_MS_CONFIG,
+                5_000,
+                ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG,
+                8_000,
+                ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG,
+                10_000));
+    }
+
+    /** Completes when the broker has acknowledged them all. */
+    Mono<Void> publish(List<Entry<Rejection>> letters) {
+        List<Entry<Rejection>> unsent = new ArrayList<>(letters);
+        return persist(() -> send(unsent));
+    }
+
+    /** Publishes a valid record whose row Cassandra will not take. */
+    Mono<Void> publishRefused(Entry<?> entry, Throwable refusal) {
+        return persist(() -> {
+            ConsumerRecord<Payload, Payload> original = originals.read(entry);
+            if (original == null) {
+                LOG.error("Lost record {}: Cassandra refused it, and Kafka no longer has it.", source(entry));
+                metrics.lost(1);
+                return;
+            }
+            String reason = Rejection.REFUSED_BY_CASSANDRA + ": " + FailureException.rootMessage(refusal);
+            send(new ArrayList<>(List.of(entry.with(
+                    new Rejection(original.key(), original.value(), Rejection.REFUSED_BY_CASSANDRA, reason)))));
+        });
+    }
+
+    boolean isStalled() {
+        return stalled;
+    }
+
+    @Override
+    public void close() {
+        producer.close(Duration.ZERO);
+    }
+
+    private Mono<Void> persist(Runnable attempt) {
+        return Mono.<Void>fromRunnable(attempt)
+                .subscribeOn(thread)
+                .doOnSuccess(done -> stalled = false)
+                .retryWhen(Retry.fixedDelay(Long.MAX_VALUE, Duration.ofSeconds(1))
+                        .filter(KafkaException.class::isInstance)
+                        .doBeforeRetry(signal -> noteStall(signal.failure())));
+    }
+
+    /** Sends the letters, and leaves in the list only those that failed. */
+    private void send(List<Entry<Rejection>> unsent) {
+        List<Future<RecordMetadata>> sends = new ArrayList<>();
+        for (Entry<Rejection> letter : unsent) {
+            Future<RecordMetadata> send = producer.send(record(letter));
+            sends.add(send);
+            // With the topic missing, each send would block for seconds.
+            if (send.isDone() && failureOf(send) != null) {
+                break;
+            }
+        }
+        producer.flush();
+        List<Entry<Rejection>> failed = new ArrayList<>();
+        Throwable lastFailure = null;
+        for (int i = 0; i < sends.size(); i++) {
+            Entry<Rejection> letter = unsent.get(i);
+            Throwable failure = failureOf(sends.get(i));
+            if (failure == null) {
+                notePublished(letter);
+            } else if (failure instanceof RecordTooLargeException
+                    && letter.content().canBeShortened()) {
+                failed.add(letter.with(letter.content().shortened()));
+            } else {
+                failed.add(letter);
+                lastFailure = failure;
+            }
+        }
+        unsent.subList(0, sends.size()).clear();
+        unsent.addAll(0, failed);
+        if (lastFailure != null) {
+            throw new KafkaException(lastFailure);
+        }
+        if (!unsent.isEmpty()) {
+            send(unsent);
+        }
+    }
+
+    /** The record's timestamp is not copied: an old one would have the letter deleted early. */
+    private ProducerRecord<byte[], byte[]> record(Entry<Rejection> letter) {
+        Rejection rejection = letter.content();
+        ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(
+                kafka.name(Topic.DEAD_LETTERS),
+                rejection.key() == null ? null : rejection.key().bytes(),
+                rejection.value() == null ? null : rejection.value().bytes());
+        record.headers()
+                .add(DeadLetter.REASON, rejection.reason().getBytes(UTF_8))
+                .add(DeadLetter.SOURCE, source(letter).getBytes(UTF_8))
+                .add(DeadLetter.WRITE_TIME, Long.toString(letter.writeTime()).getBytes(UTF_8));
+        if (rejection.sentBytes() > rejection.bytes()) {
+            record.headers()
+                    .add(
+                            DeadLetter.ORIGINAL_SIZE,
+                            Long.toString(rejection.sentBytes()).getBytes(UTF_8));
+        }
+        return record;
+    }
+
+    private String source(Entry<?> entry) {
+        return kafka.name(entry.span().topic()) + "/" + entry.span().partition() + "/" + entry.offset();
+    }
+
+    private void notePublished(Entry<Rejection> letter) {
+        metrics.deadLettered(letter.content().subject());
+        if (notice.isDue()) {
+            LOG.warn(
+                    "Record {} is a dead letter ({}). `playlog dead-letters list` shows them all.",
+                    source(letter),
+                    letter.content().subject());
+        }
+    }
+
+    private void noteStall(Throwable failure) {
+        stalled = true;
+        if (warning.isDue()) {
+            LOG.warn(
+                    "Cannot publish to {} ({}). Commits wait for it. If the topic is missing, run `playlog schema`.",
+                    kafka.name(Topic.DEAD_LETTERS),
+                    FailureException.rootMessage(failure));
+        }
+    }
+
+    static @Nullable Throwable failureOf(Future<RecordMetadata> send) {
+        try {
+            send.get();
+            return null;
+        } catch (ExecutionException e) {
+            return e.getCause();
+        } catch (InterruptedException e) {
+            throw new InterruptException(e);
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package playlog.ingester;
+
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import playlog.service.UsageException;
+import playlog.store.Retention;
+
+/** The ingester's limits. */
+public final class IngestOptions {
+    private static final long MEBIBYTE = 1024 * 1024;
+
+    /** Cassandra 5.0 refuses an expiry past January 2038 unless its storage format is switched. */
+    private static final Instant LAST_EXPIRY = Instant.parse("2038-01-19T00:00:00Z");
+
+    @Option(
+            names = "--max-requests",
+            paramLabel = "N",
+            defaultValue = "64",
+            description = "The ceiling on requests in flight to Cassandra. The limit adapts below it.")
+    private int maxRequests;
+
+    @Option(
+            names = "--slow-request",
+            paramLabel = "DURATION",
+            defaultValue = "500ms",
+            description = "A request that takes longer lowers the limit.")
+    private Duration slowRequest;
+
+    @Option(
+            names = "--buffer-mib",
+            paramLabel = "N",
+            description = "Memory for records that wait to be written. Unless given, a quarter of the heap.")
+    private @Nullable Integer bufferMebibytes;
+
+    @Option(
+            names = "--retention",
+            paramLabel = "DURATION",
+            description = "Expire each play this long after it began, such as 730d. Unless given, plays stay.")
+    private @Nullable Duration retention;
+
+    int maxRequests() {
+        if (maxRequests < 1 || maxRequests > 1024) {
+            throw new UsageException("--max-requests must be from 1 to 1024.");
+        }
+        return maxRequests;
+    }
+
+    Duration slowRequest() {
+        if (slowRequest.isZero()) {
+            throw new UsageException("--slow-request must be above 0.");
+        }
+        return slowRequest;
+    }
+
+    long bufferBytes() {
+        long heap = Runtime.getRuntime().maxMemory();
+        if (bufferMebibytes == null) {
+            return heap / 4;
+        }
+        if (bufferMebibytes < 1 || bufferMebibytes * MEBIBYTE > heap / 2) {
+            throw new UsageException("--buffer-mib must be from 1 to half the heap, " + heap / 2 / MEBIBYTE + ".");
+        }
+        return bufferMebibytes * MEBIBYTE;
+    }
+
+    Retention retention() {
+        // The month's index entry expires up to two months after a play made now.
+        Duration longest = Duration.between(Instant.now(), LAST_EXPIRY).minusDays(62);
+        if (retention != null && (retention.isZero() || retention.compareTo(longest) > 0)) {
+            throw new UsageException(
+                    "--retention must be above 0 and at most %dd: Cassandra stores no expiry past January 2038."
+                            .formatted(longest.toDays()));
+        }
+        return new Retention(retention);
+    }
+}

@@ -1,0 +1,52 @@
+package playlog.ingester;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import reactor.core.Disposable;
+
+/** The pipeline from Kafka to Cassandra. */
+record Ingester(PollLoop kafka, Decoder decoder, Coalescer coalescer, Writer writer, int batchesAtOnce) {
+    private static final Logger LOG = LoggerFactory.getLogger(Ingester.class);
+
+    /** Runs until the calling thread is interrupted, then drains. */
+    void run() {
+        CompletableFuture<@Nullable Void> stopped = new CompletableFuture<>();
+        Disposable pipeline = kafka.poll()
+                .doOnComplete(() -> stopped.complete(null))
+                .map(decoder::decode)
+                .transform(coalescer::coalesce)
+                .flatMap(writer::write, batchesAtOnce)
+                .subscribe(this::finish, stopped::completeExceptionally);
+        try {
+            await(stopped);
+        } finally {
+            pipeline.dispose();
+        }
+    }
+
+    /** Lets the poll loop commit past the batch's records, and read more in their place. */
+    private void finish(Batch batch) {
+        for (Entry<?> entry : batch.entries()) {
+            entry.span().finishOne();
+        }
+        coalescer.release(batch);
+    }
+
+    private void await(CompletableFuture<@Nullable Void> stopped) {
+        try {
+            stopped.get();
+        } catch (InterruptedException e) {
+            LOG.info("Stopping: writing and committing what has been read.");
+            kafka.stop();
+            await(stopped);
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof KafkaException failure
+                    ? failure
+                    : new IllegalStateException("The pipeline failed", e);
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package playlog.ingester;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tags;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.TopicPartition;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import playlog.kafka.KafkaOptions;
+import playlog.kafka.Topics;
+import playlog.service.FailureException;
+import reactor.core.Disposable;
+import reactor.core.scheduler.Schedulers;
+
+/**
+ * Measures each owned partition's lag from its committed offset to a fresh end offset, which also shows whether Kafka is
+ * there. The consumer's own lag counts from what it has fetched, and freezes while it is paused.
+ */
+final class LagMonitor implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(LagMonitor.class);
+    private static final Duration INTERVAL = Duration.ofSeconds(2);
+
+    private final KafkaOptions kafka;
+    private final Admin admin;
+    private final Collection<Claim> claims;
+    private final MultiGauge records;
+    private final MultiGauge seconds;
+    private final Map<Claim, Long> ends = new HashMap<>();
+    private final Map<Claim, Long> caughtUpAt = new HashMap<>();
+    private final Occasional warning = new Occasional();
+    private final Disposable schedule;
+    private volatile boolean kafkaAnswers = true;
+
+    /** The claims are a live view. */
+    LagMonitor(KafkaOptions kafka, Admin admin, Collection<Claim> claims, MeterRegistry meters) {
+        this.kafka = kafka;
+        this.admin = admin;
+        this.claims = claims;
+        records = MultiGauge.builder("playlog.lag.records")
+                .description("Records past the committed offset")
+                .register(meters);
+        seconds = MultiGauge.builder("playlog.lag.seconds")
+                .description("Age of the oldest uncommitted record")
+                .register(meters);
+        schedule =
+                Schedulers.boundedElastic().schedulePeriodically(this::measure, 0, INTERVAL.toMillis(), MILLISECONDS);
+    }
+
+    boolean kafkaAnswers() {
+        return kafkaAnswers;
+    }
+
+    @Override
+    public void close() {
+        schedule.dispose();
+    }
+
+    private void measure() {
+        long now = System.currentTimeMillis();
+        refreshEnds(List.copyOf(claims));
+        Set<Claim> owned = Set.copyOf(claims);
+        ends.keySet().retainAll(owned);
+        caughtUpAt.keySet().retainAll(owned);
+        List<MultiGauge.Row<?>> recordRows = new ArrayList<>();
+        List<MultiGauge.Row<?>> secondRows = new ArrayList<>();
+        ends.forEach((claim, end) -> {
+            long lag = Math.max(0, end - claim.committed());
+            if (lag == 0) {
+                caughtUpAt.put(claim, now);
+            }
+            long since = Math.max(claim.waitingSince(), caughtUpAt.getOrDefault(claim, 0L));
+            Tags labels = Tags.of(
+                    "topic",
+                    claim.topic().baseName(),
+                    "partition",
+                    Integer.toString(claim.partition().partition()));
+            recordRows.add(MultiGauge.Row.of(labels, lag));
+            secondRows.add(MultiGauge.Row.of(labels, Math.max(0, now - since) / 1000.0));
+        });
+        records.register(recordRows, true);
+        seconds.register(secondRows, true);
+    }
+
+    private void refreshEnds(List<Claim> owned) {
+        try {
+            if (owned.isEmpty()) {
+                kafka.await(admin.describeCluster().clusterId());
+            } else {
+                Map<TopicPartition, Long> found = new Topics(kafka, admin)
+                        .offsets(owned.stream().map(Claim::partition).toList(), OffsetSpec.latest());
+                owned.forEach(claim -> ends.put(claim, requireNonNull(found.get(claim.partition()))));
+            }
+            kafkaAnswers = true;
+        } catch (FailureException e) {
+            kafkaAnswers = false;
+            if (!Thread.currentThread().isInterrupted() && warning.isDue()) {
+                LOG.warn("{} Still trying.", e.getMessage());
+            }
+        }
+    }
+}

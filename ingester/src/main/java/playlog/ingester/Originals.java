@@ -1,0 +1,49 @@
+package playlog.ingester;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.jspecify.annotations.Nullable;
+import playlog.kafka.KafkaOptions;
+
+/** Reads a record again. Keeping every record's bytes, for the rare one that Cassandra refuses, would double memory. */
+final class Originals {
+    private static final Duration WAIT = Duration.ofSeconds(5);
+
+    private final KafkaOptions kafka;
+
+    Originals(KafkaOptions kafka) {
+        this.kafka = kafka;
+    }
+
+    /** The entry's record, or null if Kafka has removed it since. */
+    @Nullable
+    ConsumerRecord<Payload, Payload> read(Entry<?> entry) {
+        TopicPartition partition = new TopicPartition(
+                kafka.name(entry.span().topic()), entry.span().partition());
+        PollQuota quota = new PollQuota();
+        Map<String, Object> tuning =
+                Map.of(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 1, ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 10);
+        try (KafkaConsumer<Payload, Payload> consumer = kafka.consumer(tuning, quota, quota)) {
+            consumer.assign(List.of(partition));
+            consumer.seek(partition, entry.offset());
+            ConsumerRecords<Payload, Payload> records = consumer.poll(WAIT);
+            if (records.nextOffsets().isEmpty()) {
+                throw new TimeoutException("No answer for " + partition);
+            }
+            return records.records(partition).stream()
+                    .filter(record -> record.offset() == entry.offset())
+                    .findFirst()
+                    .orElse(null);
+        } catch (OffsetOutOfRangeException e) {
+            return null;
+        }
+    }
+}

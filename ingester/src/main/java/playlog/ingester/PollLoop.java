@@ -1,0 +1,170 @@
+package playlog.ingester;
+
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.NoOffsetForPartitionException;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import playlog.kafka.KafkaOptions;
+import playlog.kafka.Topic;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.FluxSink;
+
+/**
+ * The one thread that owns the consumer. It never stops polling, so the group keeps this member through any outage.
+ * Backpressure pauses partitions instead.
+ */
+final class PollLoop {
+    private static final Logger LOG = LoggerFactory.getLogger(PollLoop.class);
+    private static final Duration BUSY_POLL = Duration.ofMillis(20);
+    private static final Duration IDLE_POLL = Duration.ofMillis(500);
+    private static final long COMMIT_INTERVAL_NANOS = Duration.ofMillis(100).toNanos();
+    private static final Duration DRAIN_LIMIT = Duration.ofSeconds(12);
+    private static final Duration LEAVE_LIMIT = Duration.ofSeconds(3);
+
+    /** A partition that returns fewer records than this is not far behind, so its lag is not asked for. */
+    private static final int LARGE_FETCH = 200;
+
+    private final PollQuota quota = new PollQuota();
+    private final Turns<TopicPartition> turns = new Turns<>();
+    private final KafkaConsumer<Payload, Payload> consumer;
+    private final Map<String, Topic> topics;
+    private final Claims claims;
+    private final IngestMetrics metrics;
+    private long lastCommit = System.nanoTime();
+    private volatile boolean stopping;
+
+    PollLoop(KafkaOptions kafka, IngestMetrics metrics) {
+        this.metrics = metrics;
+        consumer = kafka.consumer(ConsumerTuning.of(kafka), quota, quota);
+        topics = Topic.inputs().stream().collect(toMap(kafka::name, topic -> topic));
+        claims = new Claims(consumer, topics, metrics);
+        metrics.watch(consumer);
+    }
+
+    Collection<Claim> claims() {
+        return claims.all();
+    }
+
+    /** One item for each poll. The subscriber must add each fetch's span to its claim before it returns. */
+    Flux<List<Fetch>> poll() {
+        return Flux.create(sink -> {
+            sink.onCancel(this::stop);
+            new Thread(() -> run(sink), "poll").start();
+        });
+    }
+
+    /** Stops reading. The flux completes once what was read is finished and committed, or the time for that is up. */
+    void stop() {
+        stopping = true;
+    }
+
+    private void run(FluxSink<List<Fetch>> sink) {
+        try {
+            consumer.subscribe(topics.keySet(), claims);
+            while (!stopping) {
+                step(sink, sink.requestedFromDownstream() > 0);
+            }
+            drain(sink);
+            consumer.close(CloseOptions.timeout(LEAVE_LIMIT));
+            sink.complete();
+        } catch (RuntimeException e) {
+            sink.error(e);
+        }
+    }
+
+    private void drain(FluxSink<List<Fetch>> sink) {
+        Instant deadline = Instant.now().plus(DRAIN_LIMIT);
+        while (!isDrained() && !sink.isCancelled() && Instant.now().isBefore(deadline)) {
+            step(sink, false);
+        }
+        claims.commitNow();
+        if (!isDrained()) {
+            LOG.warn("Stopping with records unwritten. They are uncommitted, so the next ingester will write them.");
+        }
+    }
+
+    private void step(FluxSink<List<Fetch>> sink, boolean wanted) {
+        try {
+            pollOnce(sink, wanted);
+        } catch (TimeoutException e) {
+            LOG.debug("Kafka is away, which the lag monitor reports.", e);
+        }
+        if (System.nanoTime() - lastCommit >= COMMIT_INTERVAL_NANOS) {
+            lastCommit = System.nanoTime();
+            claims.commitSoon();
+        }
+    }
+
+    private void pollOnce(FluxSink<List<Fetch>> sink, boolean wanted) {
+        boolean starting = claims.awaitsStart();
+        pauseOnly(wanted);
+        quota.renew();
+        try {
+            ConsumerRecords<Payload, Payload> records =
+                    consumer.poll(wanted && !starting && isDrained() ? IDLE_POLL : BUSY_POLL);
+            if (!records.nextOffsets().isEmpty()) {
+                sink.next(fetches(records));
+            }
+        } catch (NoOffsetForPartitionException e) {
+            LOG.debug("A new partition, which starts below.", e);
+        } catch (OffsetOutOfRangeException e) {
+            claims.recover(e);
+        }
+        if (claims.awaitsStart()) {
+            claims.startAssigned();
+        }
+    }
+
+    /** Recomputed before every poll, because a rebalance forgets pauses. */
+    private void pauseOnly(boolean wanted) {
+        Set<TopicPartition> owned = claims.all().stream().map(Claim::partition).collect(toSet());
+        Set<TopicPartition> waiting = wanted ? turns.waiting(owned, System.nanoTime()) : owned;
+        Set<TopicPartition> paused = consumer.paused();
+        List<TopicPartition> toPause = waiting.stream()
+                .filter(partition -> !paused.contains(partition))
+                .toList();
+        List<TopicPartition> toResume = paused.stream()
+                .filter(partition -> owned.contains(partition) && !waiting.contains(partition))
+                .toList();
+        if (!toPause.isEmpty()) {
+            consumer.pause(toPause);
+        }
+        if (!toResume.isEmpty()) {
+            consumer.resume(toResume);
+        }
+        metrics.paused(waiting.size());
+    }
+
+    /** The next offsets also step over transaction markers and compacted gaps, where a partition returns no record. */
+    private List<Fetch> fetches(ConsumerRecords<Payload, Payload> records) {
+        List<Fetch> fetches = new ArrayList<>();
+        records.nextOffsets().forEach((partition, next) -> {
+            Fetch fetch = new Fetch(claims.of(partition), records.records(partition), next);
+            fetches.add(fetch);
+            if (fetch.claim().topic() == Topic.PLAYS
+                    && (fetch.records().size() >= LARGE_FETCH || turns.hasTurn(partition))) {
+                turns.read(partition, consumer.currentLag(partition).orElse(0), System.nanoTime());
+            }
+        });
+        return fetches;
+    }
+
+    private boolean isDrained() {
+        return claims.all().stream().allMatch(Claim::isDrained);
+    }
+}
