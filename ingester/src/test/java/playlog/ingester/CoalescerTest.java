@@ -1,0 +1,63 @@
+package playlog.ingester;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import playlog.event.Album;
+import playlog.event.Play;
+import playlog.kafka.Topic;
+import playlog.store.PlayRow;
+import reactor.core.publisher.Flux;
+import reactor.test.StepVerifier;
+
+class CoalescerTest {
+    private final Coalescer coalescer = new Coalescer(new Capacity(1_000));
+    private final AtomicInteger polls = new AtomicInteger();
+
+    @Test
+    void readsOnlyWhileThereIsRoomAndGathersWhatWaits() {
+        var play = new Play(new UUID(0, 0), Play.EARLIEST, "X", "", "", 0, 0, null, null);
+        var batches = coalescer.coalesce(endless(poll -> poll.plays().entries().add(entry(new PlayRow(play, false, 1)))));
+
+        StepVerifier.create(batches, 0)
+                .then(() -> assertThat(polls).hasValue(10))
+                .thenRequest(1)
+                .assertNext(batch -> {
+                    assertThat(batch.entries()).hasSize(10);
+                    assertThat(polls).hasValue(10);
+                    coalescer.release(batch);
+                })
+                .then(() -> assertThat(polls).hasValue(20))
+                .thenCancel()
+                .verify(Duration.ofSeconds(30));
+    }
+
+    @Test
+    void aCatalogBatchWaitsForTheOneBeforeIt() {
+        var batches = new ArrayList<Batch>();
+        coalescer.coalesce(endless(poll -> poll.catalog().entries().add(entry(new Album("A", 1999, "B", null))))).subscribe(batches::add);
+        assertThat(batches).hasSize(1);
+
+        coalescer.release(batches.get(0));
+
+        assertThat(batches).extracting(batch -> batch.entries().size()).containsExactly(1, 9);
+    }
+
+    private Flux<Decoder.Decoded> endless(Consumer<Decoder.Decoded> fill) {
+        return Flux.generate(sink -> {
+            var poll = new Decoder.Decoded();
+            fill.accept(poll);
+            polls.incrementAndGet();
+            sink.next(poll);
+        });
+    }
+
+    private static <T> Entry<T> entry(T content) {
+        return new Entry<>(new Span(Topic.PLAYS, 0, 1, 0), 0, 0, 0, 100, content);
+    }
+}

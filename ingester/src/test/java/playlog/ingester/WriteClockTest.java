@@ -1,0 +1,111 @@
+package playlog.ingester;
+
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.UUID;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import playlog.event.Delete;
+import playlog.event.Erase;
+import playlog.event.Event;
+import playlog.event.Play;
+
+class WriteClockTest {
+    private static final long START = 1_700_000_000_000L;
+
+    private record Appended(long at, Event event) {}
+
+    private record Written(long time, Event event) {}
+
+    @Property(seed = "4", tries = 1000)
+    void writeTimesAloneGiveTheResultOfTheLogsOrderEvenAfterAReplay(@ForAll("logs") List<Appended> log, @ForAll Random random) {
+        var clock = new WriteClock(0);
+        var written = new ArrayList<Written>();
+        int committed = random.nextInt(log.size() + 1);
+        log.subList(0, committed).forEach(record -> written.add(write(clock, record)));
+        var resumed = new WriteClock(clock.highest());
+        log.subList(committed, committed + random.nextInt(log.size() - committed + 1)).forEach(record -> written.add(write(clock, record)));
+        log.subList(committed, log.size()).forEach(record -> written.add(write(resumed, record)));
+        var rewound = new WriteClock(0);
+        log.subList(0, random.nextInt(log.size() + 1)).forEach(record -> written.add(write(rewound, record)));
+
+        assertThat(asCassandraSettlesIt(written)).isEqualTo(inLogOrder(log));
+    }
+
+    @Example
+    void aLargeBatchStaysWithinItsMillisecond() {
+        var clock = new WriteClock(0);
+
+        for (int i = 0; i < 20_000; i++) {
+            clock.next(START, play(i, i, 1));
+            clock.next(START, play(i, i, 2));
+            clock.next(START, new Erase(new UUID(1, i)));
+            clock.next(START, null);
+        }
+
+        assertThat(clock.highest() / 1000).isEqualTo(START);
+    }
+
+    @Provide
+    Arbitrary<List<Appended>> logs() {
+        var plays = Combinators.combine(Arbitraries.of(0, 1), Arbitraries.of(0, 1), Arbitraries.of(1, 2, 3)).as(WriteClockTest::play);
+        Arbitrary<Event> events = Arbitraries.oneOf(plays, plays, plays.map(Delete::new), plays.map(play -> new Erase(play.userId())));
+        // The broker's clock can also step back.
+        return Combinators.combine(Arbitraries.of(0, 0, 0, 1, 2), events)
+                .as((millis, event) -> new Appended(START + millis, event))
+                .list()
+                .ofMaxSize(25);
+    }
+
+    private static Written write(WriteClock clock, Appended record) {
+        return new Written(clock.next(record.at(), record.event()), record.event());
+    }
+
+    private static Set<Play> inLogOrder(List<Appended> log) {
+        var table = new HashSet<Play>();
+        for (Appended record : log) {
+            table.removeIf(play -> removes(record.event(), play) || replaces(record.event(), play));
+            if (record.event() instanceof Play play) {
+                table.add(play);
+            }
+        }
+        return table;
+    }
+
+    /** The later write wins. In a tie a tombstone wins, and then the larger value. */
+    private static Set<Play> asCassandraSettlesIt(List<Written> written) {
+        return written.stream()
+                .filter(write -> write.event() instanceof Play play && written.stream().noneMatch(other ->
+                        (removes(other.event(), play) && other.time() >= write.time())
+                                || (replaces(other.event(), play) && beats(other, write))))
+                .map(write -> (Play) write.event())
+                .collect(toSet());
+    }
+
+    private static boolean beats(Written one, Written other) {
+        return one.time() == other.time() ? ((Play) one.event()).playedMs() > ((Play) other.event()).playedMs() : one.time() > other.time();
+    }
+
+    private static boolean replaces(Event event, Play play) {
+        return event instanceof Play other && other.identity().equals(play.identity());
+    }
+
+    private static boolean removes(Event event, Play play) {
+        return (event instanceof Delete delete && replaces(delete.play(), play)) || event.equals(new Erase(play.userId()));
+    }
+
+    private static Play play(int user, int second, int playedMs) {
+        return new Play(new UUID(0, user), Play.EARLIEST.plusSeconds(second), "X", "", "", 0, 0, null, playedMs);
+    }
+}
