@@ -144,8 +144,8 @@
             <argLine>-Xmx512m -XX:TieredStopAtLevel=1 -Duser.timezone=Pacific/Kiritimati</argLine>
             <systemPropertyVariables>
               <samples>${samples}</samples>
-              <jqwik.database/>
-              <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
+              <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
+              <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
             </systemPropertyVariables>
           </configuration>
         </plugin>

@@ -74,8 +74,11 @@ class IngestIT {
 
     @Test
     void anEraseOnAnotherPartitionCoversAHugeBatchJustBeforeIt() {
-        long appended = sendAsOneBatch(3, IntStream.range(0, 4_000).mapToObj(this::play).toArray(Event[]::new));
-        await().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(1)).until(() -> System.currentTimeMillis() > appended);
+        long appended =
+                sendAsOneBatch(3, IntStream.range(0, 4_000).mapToObj(this::play).toArray(Event[]::new));
+        await().pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(1))
+                .until(() -> System.currentTimeMillis() > appended);
 
         sendAsOneBatch(4, new Erase(user));
         deployment.awaitIngested();
@@ -90,21 +93,28 @@ class IngestIT {
         String topic = deployment.topic(Topic.PLAYS);
 
         var sent = deployment.send(List.of(
-                new ProducerRecord<>(topic, 5, key, bad), new ProducerRecord<>(topic, 5, key, EventWriter.toJson(play(1)))));
+                new ProducerRecord<>(topic, 5, key, bad),
+                new ProducerRecord<>(topic, 5, key, EventWriter.toJson(play(1)))));
         deployment.awaitIngested();
 
         assertThat(Stored.plays(deployment, user)).containsExactly(play(1));
-        assertThat(deployment.deadLetters()).filteredOn(letter -> Arrays.equals(letter.key(), key)).singleElement().satisfies(letter -> {
-            assertThat(letter.value()).isEqualTo(bad);
-            assertThat(Deployment.header(letter, "playlog.reason")).isEqualTo("user_id: must be a UUID in its 36-character form");
-            assertThat(Deployment.header(letter, "playlog.source")).isEqualTo(topic + "/5/" + sent.get(0).offset());
-        });
+        assertThat(deployment.deadLetters())
+                .filteredOn(letter -> Arrays.equals(letter.key(), key))
+                .singleElement()
+                .satisfies(letter -> {
+                    assertThat(letter.value()).isEqualTo(bad);
+                    assertThat(Deployment.header(letter, "playlog.reason"))
+                            .isEqualTo("user_id: must be a UUID in its 36-character form");
+                    assertThat(Deployment.header(letter, "playlog.source"))
+                            .isEqualTo(topic + "/5/" + sent.get(0).offset());
+                });
     }
 
     @Test
     void aChangedCatalogEntryLeavesNoStaleRow() {
         String name = user.toString();
-        deployment.store(new Album(name, 1999, name + " A", name + " Rock"), new Track(name, 1999, 1, name + " one", 60));
+        deployment.store(
+                new Album(name, 1999, name + " A", name + " Rock"), new Track(name, 1999, 1, name + " one", 60));
 
         deployment.store(
                 new Album(name, 1999, name + " B", name + " Jazz"),
@@ -112,14 +122,23 @@ class IngestIT {
                 new Track(name, 1999, 1, name + " two", 61),
                 new Track(name, 1999, 1, name + " three", null));
 
-        assertThat(deployment.cql("SELECT performer FROM $keyspace.albums_by_performer WHERE performer IN ?", List.of(name + " A", name + " B", name + " C")))
+        assertThat(deployment.cql(
+                        "SELECT performer FROM $keyspace.albums_by_performer WHERE performer IN ?",
+                        List.of(name + " A", name + " B", name + " C")))
                 .extracting(row -> row.getString(0))
                 .containsExactly(name + " C");
-        assertThat(deployment.cql("SELECT * FROM $keyspace.albums_by_genre WHERE genre IN ?", List.of(name + " Rock", name + " Jazz"))).isEmpty();
-        assertThat(deployment.cql("SELECT title FROM $keyspace.tracks_by_title WHERE title IN ?", List.of(name + " one", name + " two", name + " three")))
+        assertThat(deployment.cql(
+                        "SELECT * FROM $keyspace.albums_by_genre WHERE genre IN ?",
+                        List.of(name + " Rock", name + " Jazz")))
+                .isEmpty();
+        assertThat(deployment.cql(
+                        "SELECT title FROM $keyspace.tracks_by_title WHERE title IN ?",
+                        List.of(name + " one", name + " two", name + " three")))
                 .extracting(row -> row.getString(0))
                 .containsExactly(name + " three");
-        assertThat(deployment.cql("SELECT title, length, genre FROM $keyspace.tracks_by_album WHERE album_title = ? AND album_year = 1999", name))
+        assertThat(deployment.cql(
+                        "SELECT title, length, genre FROM $keyspace.tracks_by_album WHERE album_title = ? AND album_year = 1999",
+                        name))
                 .extracting(row -> Arrays.asList(row.getObject(0), row.getObject(1), row.getObject(2)))
                 .containsExactly(Arrays.asList(name + " three", null, null));
     }
@@ -131,8 +150,10 @@ class IngestIT {
     /** Returns the append time of the last event. */
     private long sendAsOneBatch(int partition, Event... events) {
         String topic = deployment.topic(Topic.of(events[0]));
-        return deployment.send(Stream.of(events)
-                        .map(event -> new ProducerRecord<byte[], byte[]>(topic, partition, null, EventWriter.toJson(event)))
+        return deployment
+                .send(Stream.of(events)
+                        .map(event ->
+                                new ProducerRecord<byte[], byte[]>(topic, partition, null, EventWriter.toJson(event)))
                         .toList())
                 .get(events.length - 1)
                 .timestamp();

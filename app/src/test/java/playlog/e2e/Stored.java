@@ -12,13 +12,20 @@ public final class Stored {
     /** A user's plays in the months that the index lists, newest first. */
     public static List<Play> plays(Deployment deployment, UUID user) {
         return deployment.cql("SELECT month FROM $keyspace.months_by_user WHERE id = ?", user).stream()
-                .flatMap(month -> deployment.cql("SELECT * FROM $keyspace.tracks_by_user WHERE id = ? AND month = ?", user, month.getLocalDate(0)).stream())
+                .flatMap(month -> deployment
+                        .cql(
+                                "SELECT * FROM $keyspace.tracks_by_user WHERE id = ? AND month = ?",
+                                user,
+                                month.getLocalDate(0))
+                        .stream())
                 .map(Stored::play)
                 .toList();
     }
 
     public static List<String> names(Deployment deployment, UUID user) {
-        return deployment.cql("SELECT name FROM $keyspace.users WHERE id = ?", user).stream().map(row -> row.getString(0)).toList();
+        return deployment.cql("SELECT name FROM $keyspace.users WHERE id = ?", user).stream()
+                .map(row -> row.getString(0))
+                .toList();
     }
 
     public static Play play(Row row) {

@@ -24,13 +24,16 @@ class EventJsonTest {
     }
 
     @Property(seed = "6", tries = 20_000)
-    void damagedBytesGiveAnEventOrANamedRejection(@ForAll("events") Event event, @ForAll Random random) throws Exception {
+    void damagedBytesGiveAnEventOrANamedRejection(@ForAll("events") Event event, @ForAll Random random)
+            throws Exception {
         byte[] json = EventWriter.toJson(event);
         byte[] likely = "{}[]\",:\\ue-+.0179 tZ".getBytes(UTF_8);
         for (int edits = 1 + random.nextInt(3); edits > 0; edits--) {
-            json[random.nextInt(json.length)] = random.nextBoolean() ? likely[random.nextInt(likely.length)] : (byte) random.nextInt();
+            json[random.nextInt(json.length)] =
+                    random.nextBoolean() ? likely[random.nextInt(likely.length)] : (byte) random.nextInt();
         }
-        requireValueOrRejection(Topic.of(event), random.nextInt(10) == 0 ? Arrays.copyOf(json, random.nextInt(json.length)) : json);
+        requireValueOrRejection(
+                Topic.of(event), random.nextInt(10) == 0 ? Arrays.copyOf(json, random.nextInt(json.length)) : json);
     }
 
     @Property(seed = "7", tries = 2_000)
@@ -40,13 +43,21 @@ class EventJsonTest {
 
     @Provide
     Arbitrary<Event> events() {
-        var texts = Arbitraries.of("a", "é", "夜", "🎧", "\"", "\\", "\0", "<b>", "x y").list().ofMinSize(1).ofMaxSize(6).map(parts -> String.join("", parts));
+        var texts = Arbitraries.of("a", "é", "夜", "🎧", "\"", "\\", "\0", "<b>", "x y")
+                .list()
+                .ofMinSize(1)
+                .ofMaxSize(6)
+                .map(parts -> String.join("", parts));
         var optionalTexts = Arbitraries.oneOf(texts, Arbitraries.just(""));
         var ids = Combinators.combine(Arbitraries.longs(), Arbitraries.longs()).as(UUID::new);
         var counts = Arbitraries.integers().greaterOrEqual(0);
-        var times = Arbitraries.longs().between(Play.EARLIEST.toEpochMilli(), NOW.toEpochMilli()).map(Instant::ofEpochMilli);
-        var plays = Combinators.combine(ids, times, texts, optionalTexts, optionalTexts, counts, counts, counts.injectNull(0.3))
-                .as((id, time, title, performer, album, year, number, length) -> new Play(id, time, title, performer, album, year, number, length, length));
+        var times = Arbitraries.longs()
+                .between(Play.EARLIEST.toEpochMilli(), NOW.toEpochMilli())
+                .map(Instant::ofEpochMilli);
+        var plays = Combinators.combine(
+                        ids, times, texts, optionalTexts, optionalTexts, counts, counts, counts.injectNull(0.3))
+                .as((id, time, title, performer, album, year, number, length) ->
+                        new Play(id, time, title, performer, album, year, number, length, length));
         return Arbitraries.oneOf(
                 plays,
                 plays.map(Delete::new),
@@ -54,7 +65,8 @@ class EventJsonTest {
                 Combinators.combine(ids, texts).as(User::new),
                 texts.map(name -> new Performer(name, "musician", name, 1938, 1988, null)),
                 Combinators.combine(texts, counts, texts, texts.injectNull(0.3)).as(Album::new),
-                Combinators.combine(texts, counts, counts, texts, counts.injectNull(0.3)).as(Track::new));
+                Combinators.combine(texts, counts, counts, texts, counts.injectNull(0.3))
+                        .as(Track::new));
     }
 
     private static void requireValueOrRejection(Topic topic, byte[] bytes) throws InvalidEventException {

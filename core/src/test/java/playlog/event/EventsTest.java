@@ -35,16 +35,32 @@ class EventsTest {
             1.710072e9                          | 2024-03-10T12:00:00Z
             """)
     void readsEverySpellingOfATimestamp(String json, Instant expected) throws Exception {
-        assertThat(play(USER + ",\"title\":\"X\",\"timestamp\":" + json).timestamp()).isEqualTo(expected);
+        assertThat(play(USER + ",\"title\":\"X\",\"timestamp\":" + json).timestamp())
+                .isEqualTo(expected);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "\"2024-03-10T12:00:00\"", "\"2024-03-10\"", "\"2023-02-29T12:00:00Z\"", "\"2024-03-10T24:00:01Z\"", "\"2016-12-31T23:59:60Z\"",
-        "\"1999-12-31T23:59:59.999Z\"", "\"2025-01-01T01:00:00.001Z\"", "\"+999999999-12-31T00:00:00Z\"", "2", "-1", "1e30", "1e999999999",
-        "1e-999999999", "true", "null"})
+    @ValueSource(
+            strings = {
+                "\"2024-03-10T12:00:00\"",
+                "\"2024-03-10\"",
+                "\"2023-02-29T12:00:00Z\"",
+                "\"2024-03-10T24:00:01Z\"",
+                "\"2016-12-31T23:59:60Z\"",
+                "\"1999-12-31T23:59:59.999Z\"",
+                "\"2025-01-01T01:00:00.001Z\"",
+                "\"+999999999-12-31T00:00:00Z\"",
+                "2",
+                "-1",
+                "1e30",
+                "1e999999999",
+                "1e-999999999",
+                "true",
+                "null"
+            })
     void rejectsATimestampThatIsUnclearOrOutOfRange(String json) {
-        assertThatThrownBy(() -> play(USER + ",\"title\":\"X\",\"timestamp\":" + json)).hasMessageStartingWith("timestamp: ");
+        assertThatThrownBy(() -> play(USER + ",\"title\":\"X\",\"timestamp\":" + json))
+                .hasMessageStartingWith("timestamp: ");
     }
 
     @ParameterizedTest
@@ -75,7 +91,8 @@ class EventsTest {
             {"name":"Can"}                                                     | type: is required
             """)
     void rejectsACatalogEntryThatBreaksARule(String json, String reason) {
-        assertThatThrownBy(() -> Events.catalog(EventReader.read(json.getBytes(UTF_8)))).hasMessage(reason);
+        assertThatThrownBy(() -> Events.catalog(EventReader.read(json.getBytes(UTF_8))))
+                .hasMessage(reason);
     }
 
     @Test
@@ -89,11 +106,15 @@ class EventsTest {
 
     @Test
     void takesInputUpToEachLimitAndNoFurther() throws Exception {
-        assertThat(play(PLAY + ",\"performer\":\"" + "é".repeat(1024) + "\"").performer()).hasSize(1024);
-        assertThatThrownBy(() -> play(PLAY + ",\"performer\":\"x" + "é".repeat(1024) + "\"")).hasMessageContaining("2049 bytes");
+        assertThat(play(PLAY + ",\"performer\":\"" + "é".repeat(1024) + "\"").performer())
+                .hasSize(1024);
+        assertThatThrownBy(() -> play(PLAY + ",\"performer\":\"x" + "é".repeat(1024) + "\""))
+                .hasMessageContaining("2049 bytes");
 
-        assertThat(play(PLAY + ",\"a\":" + "[".repeat(31) + "]".repeat(31)).title()).isEqualTo("X");
-        assertThatThrownBy(() -> play(PLAY + ",\"a\":" + "[".repeat(32) + "]".repeat(32))).hasMessageContaining("nesting");
+        assertThat(play(PLAY + ",\"a\":" + "[".repeat(31) + "]".repeat(31)).title())
+                .isEqualTo("X");
+        assertThatThrownBy(() -> play(PLAY + ",\"a\":" + "[".repeat(32) + "]".repeat(32)))
+                .hasMessageContaining("nesting");
 
         String padding = " ".repeat(64 * 1024 - PLAY.length() - 2);
         assertThat(play(PLAY + padding).title()).isEqualTo("X");

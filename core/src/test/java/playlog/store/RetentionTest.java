@@ -18,7 +18,8 @@ class RetentionTest {
 
     @Test
     void aReplayExpiresAtTheSameMoment() {
-        assertThat(tenDays.ttl(PLAYED, PLAYED) - tenDays.ttl(PLAYED, PLAYED.plusSeconds(500))).isEqualTo(500);
+        assertThat(tenDays.ttl(PLAYED, PLAYED) - tenDays.ttl(PLAYED, PLAYED.plusSeconds(500)))
+                .isEqualTo(500);
     }
 
     @Test

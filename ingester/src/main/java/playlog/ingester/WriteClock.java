@@ -24,7 +24,6 @@ final class WriteClock {
     private long millisecond = Long.MIN_VALUE;
     private long floor;
     private long highest;
-    private long lastRemoval;
     private Map<Object, Long> lastChange = new HashMap<>();
 
     /** Resumes after the given write time. */
@@ -51,10 +50,8 @@ final class WriteClock {
             lastChange.put(user.id(), time);
         } else if (event instanceof Delete delete) {
             lastChange.put(delete.play().identity(), time);
-            lastRemoval = time;
         } else if (event instanceof Erase erase) {
             lastChange.put(erase.userId(), time);
-            lastRemoval = time;
         }
         return time;
     }
@@ -69,8 +66,8 @@ final class WriteClock {
         if (event instanceof CatalogEvent) {
             return highest + 1;
         }
-        // A tombstone wins a tie, so a removal need not step. A rejected record keeps its place in case it is retried.
-        return event == null ? Math.max(highest, lastRemoval + 1) : highest;
+        // A tombstone wins a tie, so a removal need not step. A rejected record's time counts if it is retried.
+        return highest;
     }
 
     private long after(Object subject) {

@@ -22,7 +22,8 @@ class CoalescerTest {
     @Test
     void readsOnlyWhileThereIsRoomAndGathersWhatWaits() {
         var play = new Play(new UUID(0, 0), Play.EARLIEST, "X", "", "", 0, 0, null, null);
-        var batches = coalescer.coalesce(endless(poll -> poll.plays().entries().add(entry(new PlayRow(play, false, 1)))));
+        var batches =
+                coalescer.coalesce(endless(poll -> poll.plays().entries().add(entry(new PlayRow(play, false, 1)))));
 
         StepVerifier.create(batches, 0)
                 .then(() -> assertThat(polls).hasValue(10))
@@ -40,7 +41,9 @@ class CoalescerTest {
     @Test
     void aCatalogBatchWaitsForTheOneBeforeIt() {
         var batches = new ArrayList<Batch>();
-        coalescer.coalesce(endless(poll -> poll.catalog().entries().add(entry(new Album("A", 1999, "B", null))))).subscribe(batches::add);
+        coalescer
+                .coalesce(endless(poll -> poll.catalog().entries().add(entry(new Album("A", 1999, "B", null)))))
+                .subscribe(batches::add);
         assertThat(batches).hasSize(1);
 
         coalescer.release(batches.get(0));

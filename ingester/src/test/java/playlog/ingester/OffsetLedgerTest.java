@@ -36,10 +36,13 @@ class OffsetLedgerTest {
                 spanEnds.add(first + size + 1);
                 ledger.add(span, first + size + 1);
             } else {
-                unfinished.remove(List.copyOf(unfinished.keySet()).get(random.nextInt(unfinished.size()))).finishOne();
+                unfinished
+                        .remove(List.copyOf(unfinished.keySet()).get(random.nextInt(unfinished.size())))
+                        .finishOne();
             }
             if (random.nextBoolean()) {
-                assertThat(ledger.checkpoint()).isEqualTo(unfinished.isEmpty() ? spanEnds.last() : spanEnds.floor(unfinished.firstKey()));
+                assertThat(ledger.checkpoint())
+                        .isEqualTo(unfinished.isEmpty() ? spanEnds.last() : spanEnds.floor(unfinished.firstKey()));
             }
         }
         assertThat(ledger.checkpoint()).isEqualTo(spanEnds.last());

@@ -22,24 +22,36 @@ class PackingTest {
 
         assertThat(batches.stream().flatMap(List::stream)).containsExactlyInAnyOrderElementsOf(mutations);
         for (List<Mutation> batch : batches) {
-            long partitions = batch.stream().map(Mutation::partitionKey).distinct().count();
-            assertThat(batch.stream().map(mutation -> replicas(mutation.partitionKey())).distinct()).hasSize(1);
+            long partitions =
+                    batch.stream().map(Mutation::partitionKey).distinct().count();
+            assertThat(batch.stream()
+                            .map(mutation -> replicas(mutation.partitionKey()))
+                            .distinct())
+                    .hasSize(1);
             assertThat(partitions).isLessThanOrEqualTo(10);
-            assertThat(batch.stream().mapToInt(Mutation::bytes).sum()).isLessThanOrEqualTo(partitions == 1 ? 256 * 1024 : 5 * 1024);
+            assertThat(batch.stream().mapToInt(Mutation::bytes).sum())
+                    .isLessThanOrEqualTo(partitions == 1 ? 256 * 1024 : 5 * 1024);
         }
     }
 
     @Example
     void smallMutationsFillTheirBatches() {
-        var mutations = IntStream.range(0, 25).mapToObj(key -> mutation(key, 100)).toList();
+        var mutations =
+                IntStream.range(0, 25).mapToObj(key -> mutation(key, 100)).toList();
 
-        assertThat(Packing.pack(mutations, key -> "one node")).extracting(List::size).containsExactly(10, 10, 5);
+        assertThat(Packing.pack(mutations, key -> "one node"))
+                .extracting(List::size)
+                .containsExactly(10, 10, 5);
     }
 
     @Provide
     Arbitrary<List<Mutation>> mutations() {
-        var sizes = Arbitraries.oneOf(Arbitraries.integers().between(1, 900), Arbitraries.integers().between(1, 256 * 1024));
-        return Combinators.combine(Arbitraries.integers().between(0, 40), sizes).as(PackingTest::mutation).list().ofMaxSize(80);
+        var sizes = Arbitraries.oneOf(
+                Arbitraries.integers().between(1, 900), Arbitraries.integers().between(1, 256 * 1024));
+        return Combinators.combine(Arbitraries.integers().between(0, 40), sizes)
+                .as(PackingTest::mutation)
+                .list()
+                .ofMaxSize(80);
     }
 
     private static Mutation mutation(int key, int bytes) {

@@ -48,7 +48,11 @@ class WindowTest {
 
     private static void take(Window<Integer, Item> window, List<Item> model, int batchSize) {
         List<Item> batch = window.take();
-        assertThat(batch).hasSizeBetween(1, batchSize).doesNotHaveDuplicates().isSubsetOf(model).startsWith(model.get(0));
+        assertThat(batch)
+                .hasSizeBetween(1, batchSize)
+                .doesNotHaveDuplicates()
+                .isSubsetOf(model)
+                .startsWith(model.get(0));
         model.removeAll(batch);
     }
 }

@@ -29,13 +29,15 @@ class WriteClockTest {
     private record Written(long time, Event event) {}
 
     @Property(seed = "4", tries = 1000)
-    void writeTimesAloneGiveTheResultOfTheLogsOrderEvenAfterAReplay(@ForAll("logs") List<Appended> log, @ForAll Random random) {
+    void writeTimesAloneGiveTheResultOfTheLogsOrderEvenAfterAReplay(
+            @ForAll("logs") List<Appended> log, @ForAll Random random) {
         var clock = new WriteClock(0);
         var written = new ArrayList<Written>();
         int committed = random.nextInt(log.size() + 1);
         log.subList(0, committed).forEach(record -> written.add(write(clock, record)));
         var resumed = new WriteClock(clock.highest());
-        log.subList(committed, committed + random.nextInt(log.size() - committed + 1)).forEach(record -> written.add(write(clock, record)));
+        log.subList(committed, committed + random.nextInt(log.size() - committed + 1))
+                .forEach(record -> written.add(write(clock, record)));
         log.subList(committed, log.size()).forEach(record -> written.add(write(resumed, record)));
         var rewound = new WriteClock(0);
         log.subList(0, random.nextInt(log.size() + 1)).forEach(record -> written.add(write(rewound, record)));
@@ -59,8 +61,10 @@ class WriteClockTest {
 
     @Provide
     Arbitrary<List<Appended>> logs() {
-        var plays = Combinators.combine(Arbitraries.of(0, 1), Arbitraries.of(0, 1), Arbitraries.of(1, 2, 3)).as(WriteClockTest::play);
-        Arbitrary<Event> events = Arbitraries.oneOf(plays, plays, plays.map(Delete::new), plays.map(play -> new Erase(play.userId())));
+        var plays = Combinators.combine(Arbitraries.of(0, 1), Arbitraries.of(0, 1), Arbitraries.of(1, 2, 3))
+                .as(WriteClockTest::play);
+        Arbitrary<Event> events =
+                Arbitraries.oneOf(plays, plays, plays.map(Delete::new), plays.map(play -> new Erase(play.userId())));
         // The broker's clock can also step back.
         return Combinators.combine(Arbitraries.of(0, 0, 0, 1, 2), events)
                 .as((millis, event) -> new Appended(START + millis, event))
@@ -86,15 +90,18 @@ class WriteClockTest {
     /** The later write wins. In a tie a tombstone wins, and then the larger value. */
     private static Set<Play> asCassandraSettlesIt(List<Written> written) {
         return written.stream()
-                .filter(write -> write.event() instanceof Play play && written.stream().noneMatch(other ->
-                        (removes(other.event(), play) && other.time() >= write.time())
-                                || (replaces(other.event(), play) && beats(other, write))))
+                .filter(write -> write.event() instanceof Play play
+                        && written.stream()
+                                .noneMatch(other -> (removes(other.event(), play) && other.time() >= write.time())
+                                        || (replaces(other.event(), play) && beats(other, write))))
                 .map(write -> (Play) write.event())
                 .collect(toSet());
     }
 
     private static boolean beats(Written one, Written other) {
-        return one.time() == other.time() ? ((Play) one.event()).playedMs() > ((Play) other.event()).playedMs() : one.time() > other.time();
+        return one.time() == other.time()
+                ? ((Play) one.event()).playedMs() > ((Play) other.event()).playedMs()
+                : one.time() > other.time();
     }
 
     private static boolean replaces(Event event, Play play) {
@@ -102,7 +109,8 @@ class WriteClockTest {
     }
 
     private static boolean removes(Event event, Play play) {
-        return (event instanceof Delete delete && replaces(delete.play(), play)) || event.equals(new Erase(play.userId()));
+        return (event instanceof Delete delete && replaces(delete.play(), play))
+                || event.equals(new Erase(play.userId()));
     }
 
     private static Play play(int user, int second, int playedMs) {
