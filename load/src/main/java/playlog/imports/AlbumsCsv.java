@@ -13,14 +13,14 @@ final class AlbumsCsv implements Layout {
     /** Where another column names the album, the title is a song's. */
     @Override
     public boolean recognises(Row row) {
-        return row.has("performer", "year", "title") && !row.has("album") && !row.has("albumtitle");
+        return row.has("performer", "year", "title", "genre") && !row.has("album") && !row.has("albumtitle");
     }
 
     @Override
     public void fill(Row row, Draft draft) throws InvalidEventException {
         draft.set(Field.TYPE, "album")
                 .set(Field.TITLE, row.value("title"))
-                .whole(Field.YEAR, row.text("year"))
+                .year(Field.YEAR, row.text("year"))
                 .set(Field.PERFORMER, row.value("performer"))
                 .set(Field.GENRE, row.value("genre"));
     }

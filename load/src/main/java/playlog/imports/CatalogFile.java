@@ -34,7 +34,7 @@ public final class CatalogFile {
             }
         };
         try {
-            new Importer(new ReadOptions(), report, Progress.unseen(), keep).read(path);
+            new Importer(ReadOptions.NONE, report, Progress.unseen(), keep).read(path);
         } catch (UsageException wantsUser) {
             throw lacks(path, "a listening history, not a catalog");
         }

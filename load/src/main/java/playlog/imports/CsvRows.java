@@ -59,16 +59,17 @@ final class CsvRows implements Rows {
                     }
                     allWereWhole = false;
                 }
-                action.accept(
-                        shape.layout(),
-                        cells.size() > width
-                                ? Row.broken(
-                                        line,
-                                        "has more cells than there are columns; quote a text that holds the separator")
-                                : CsvShape.row(line, shape.columns(), cells));
+                action.accept(shape.layout(), row(record, cells, shape.columns()));
             }
             line = nextLine;
         }
+    }
+
+    private Row row(CSVRecord record, List<String> cells, List<String> columns) {
+        if (cells.size() > columns.size()) {
+            return Row.broken(line, "has more cells than there are columns; quote a text that holds the separator");
+        }
+        return record.size() == 1 ? Row.broken(line, "has no separator") : CsvShape.row(line, columns, cells);
     }
 
     /** Files joined with cat have several. The first test spares nearly every row the second. */

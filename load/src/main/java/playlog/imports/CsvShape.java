@@ -62,6 +62,11 @@ record CsvShape(CSVFormat format, List<String> columns, int linesAbove, Layout l
                 return shape;
             }
         }
+        for (int i = 1; i < lines.size(); i++) {
+            if (lines.get(i).strip().equals("[") || JsonRows.startsLikeJson(lines.get(i) + ".")) {
+                throw new UnknownFileException("has other text above the JSON that starts on line " + (i + 1));
+            }
+        }
         throw new UnknownFileException(problem);
     }
 

@@ -48,8 +48,8 @@ final class Draft {
         return this;
     }
 
-    Draft whole(Field field, String text) {
-        return set(field, Numbers.whole(text));
+    Draft year(Field field, String text) {
+        return set(field, Numbers.year(text));
     }
 
     Draft track(String title, String performer, String album) {
@@ -81,7 +81,7 @@ final class Draft {
     /** For layouts that note, in UTC, when a play ended. */
     Draft ended(String time, String playedMs) throws InvalidEventException {
         Instant end = times.parse(time, UTC);
-        whole(Field.PLAYED_MS, playedMs);
+        set(Field.PLAYED_MS, Numbers.whole(playedMs));
         try {
             return beganAt(end.minusMillis(fields.requiredWhole(Field.PLAYED_MS)));
         } catch (InvalidEventException e) {

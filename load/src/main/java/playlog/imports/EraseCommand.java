@@ -13,7 +13,7 @@ import playlog.kafka.KafkaOptions;
 /** {@code playlog erase}. */
 @Command(name = "erase", description = "Removes a user's profile and every play published so far. It cannot be undone.")
 public final class EraseCommand implements Runnable {
-    @Parameters(paramLabel = "USER_ID", converter = ReadOptions.UserId.class, description = "The user's UUID.")
+    @Parameters(paramLabel = "USER_ID", converter = Arguments.UserId.class, description = "The user's UUID.")
     private UUID user;
 
     @Mixin

@@ -4,8 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -35,8 +39,36 @@ public final class ImportCommand implements Runnable {
     @Parameters(paramLabel = "FILE", arity = "1..*", description = "A file, zip or folder, or - for standard input.")
     private List<Path> paths;
 
-    @Mixin
-    private ReadOptions options;
+    @Option(
+            names = "--user",
+            paramLabel = "ID",
+            converter = Arguments.UserId.class,
+            description = "Whose history this is, as a UUID. Event files and catalogs need none.")
+    private @Nullable UUID user;
+
+    @Option(
+            names = "--from",
+            paramLabel = "TIME",
+            converter = Arguments.Moment.class,
+            description = "Leave out plays that began before this timestamp or UTC date.")
+    private @Nullable Instant from;
+
+    @Option(
+            names = "--to",
+            paramLabel = "TIME",
+            converter = Arguments.Moment.class,
+            description = "Leave out plays that began at or after this timestamp or UTC date.")
+    private @Nullable Instant to;
+
+    @Option(
+            names = "--zone",
+            paramLabel = "ZONE",
+            converter = Arguments.Zone.class,
+            description = "The zone of CSV times that have no offset, such as UTC or Europe/Berlin.")
+    private @Nullable ZoneId zone;
+
+    @Option(names = "--date-order", paramLabel = "dmy|mdy|ymd", description = "How to read a date such as 01/02/2024.")
+    private Times.@Nullable DateOrder dateOrder;
 
     @Option(names = "--dry-run", description = "Read and report, but publish nothing. Needs no server.")
     private boolean dryRun;
@@ -57,7 +89,9 @@ public final class ImportCommand implements Runnable {
 
     @Override
     public void run() {
-        options.requireValid();
+        if (from != null && to != null && !from.isBefore(to)) {
+            throw new UsageException("--from must be earlier than --to.");
+        }
         paths.forEach(Sources::requireReadable);
         Report report = new Report();
         if (print) {
@@ -110,6 +144,7 @@ public final class ImportCommand implements Runnable {
     }
 
     private void read(Report report, Consumer<Event> destination) {
+        ReadOptions options = new ReadOptions(user, from, to, zone, dateOrder);
         try (Progress progress =
                 new Progress(spec.commandLine().getErr(), CommandLine.Help.Ansi.AUTO.enabled() && !print)) {
             paths.forEach(new Importer(options, report, progress, destination)::read);

@@ -28,11 +28,16 @@ final class Importer {
 
     void read(Path path) {
         int filesBefore = report.files().size();
+        int passedOverBefore = report.passedOver().size();
         new Sources(this::read).open(path);
         if (report.files().size() == filesBefore) {
-            throw new FailureException(
-                    Terminal.safe(path.toString())
-                            + " holds no history, event file or catalog. Name a file in it to see why; save a spreadsheet as CSV.");
+            String example = report.passedOver().entrySet().stream()
+                    .skip(passedOverBefore)
+                    .map(file -> " (" + file.getKey() + " " + file.getValue() + ")")
+                    .findFirst()
+                    .orElse("");
+            throw new FailureException(Terminal.safe(path + " holds no history, event file or catalog" + example)
+                    + ". Check the path; a spreadsheet must be saved as CSV.");
         }
         if (repeats.hasForgotten()) {
             report.duplicatesAreUndercounted();
@@ -70,8 +75,8 @@ final class Importer {
 
     /** The reading of one file. */
     private final class Pass {
-        private final Times times = new Times(options.zone, options.dateOrder);
-        private final Owner owner = new Owner(options.user);
+        private final Times times = new Times(options.zone(), options.dateOrder());
+        private final Owner owner = new Owner(options.user());
         private final FileReport file;
 
         Pass(String name) {

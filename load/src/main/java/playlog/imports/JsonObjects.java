@@ -3,6 +3,7 @@ package playlog.imports;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import java.util.function.LongSupplier;
 /** Finds the objects that are rows in a JSON text: at the top, in arrays, and in Last.fm's pages. */
 final class JsonObjects {
     private static final JsonFactory JSON = JsonFactory.builder()
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
             .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
             .build();
@@ -100,7 +102,9 @@ final class JsonObjects {
                     key,
                     switch (token) {
                         case VALUE_STRING -> parser.getText();
-                        case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> parser.getNumberValueExact();
+                        // Python writes NaN for a missing value.
+                        case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT ->
+                            parser.isNaN() ? null : parser.getNumberValueExact();
                         case VALUE_NULL -> null;
                         default -> token;
                     });

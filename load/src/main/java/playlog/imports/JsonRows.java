@@ -27,6 +27,7 @@ final class JsonRows implements Rows {
     }
 
     private final Text text;
+    private final boolean namedDirectly;
     private final boolean isLines;
     private final List<Layout> layouts = new ArrayList<>(EXPORTS);
     private final JsonObjects objects = new JsonObjects();
@@ -36,6 +37,7 @@ final class JsonRows implements Rows {
 
     JsonRows(Text text, boolean namedDirectly) {
         this.text = text;
+        this.namedDirectly = namedDirectly;
         Matcher firstLine = JSON_LINES.matcher(text.head());
         // A head that ends on a brace by chance is not a whole line.
         isLines = firstLine.lookingAt() && (!firstLine.group(1).isEmpty() || text.isAllInHead());
@@ -72,6 +74,9 @@ final class JsonRows implements Rows {
         }
         if (!waiting.isEmpty()) {
             throw new UnknownFileException(UNKNOWN);
+        }
+        if (layout == null && !namedDirectly) {
+            throw new UnknownFileException("is an empty list");
         }
     }
 

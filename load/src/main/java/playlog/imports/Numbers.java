@@ -29,6 +29,11 @@ final class Numbers {
         return hasExponent(text) ? new BigDecimal(text).toPlainString() : text;
     }
 
+    /** No year has a fraction, so 1.990 has one meaning. */
+    static String year(String text) {
+        return GROUPED_OR_DECIMAL.matcher(text).matches() ? text.replace(".", "") : whole(text);
+    }
+
     /** Tags write "5/7" for the fifth of seven tracks. */
     static String trackNumber(String text) {
         Matcher outOf = OUT_OF.matcher(text);

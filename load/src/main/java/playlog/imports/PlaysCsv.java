@@ -61,10 +61,14 @@ final class PlaysCsv implements Layout {
         return missing(row).isEmpty();
     }
 
+    static boolean hasTime(Row header) {
+        return !header.firstOf(TIME).isEmpty();
+    }
+
     /** What a header lacks to be one of these. */
     static List<String> missing(Row header) {
         List<String> missing = new ArrayList<>();
-        if (header.firstOf(TIME).isEmpty()) {
+        if (!hasTime(header)) {
             missing.add("time");
         }
         if (header.firstOf(ARTIST).isEmpty()) {
@@ -84,9 +88,9 @@ final class PlaysCsv implements Layout {
         began(row, draft);
         draft.listener(row.text(USER))
                 .track(row.text(TITLE), row.text(ARTIST), row.text(ALBUM))
-                .whole(Field.ALBUM_YEAR, row.text(YEAR))
+                .year(Field.ALBUM_YEAR, row.text(YEAR))
                 .set(Field.NUMBER, Numbers.trackNumber(row.text(NUMBER)))
-                .whole(Field.PLAYED_MS, row.text(PLAYED));
+                .set(Field.PLAYED_MS, Numbers.whole(row.text(PLAYED)));
         String seconds = Numbers.seconds(row.text(SECONDS));
         if (!row.text(MILLIS).isEmpty()) {
             draft.set(Field.LENGTH, Numbers.secondsOfMillis(row.text(MILLIS)));

@@ -2,16 +2,13 @@ package playlog.imports;
 
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import playlog.event.InvalidEventException;
 
 /** One CSV record or JSON object. Its values go by {@link #key keys}, so the spelling of a name does not matter. */
 final class Row {
     private static final Object REPEATED = new Object();
-    private static final Pattern NOT_PART_OF_KEY = Pattern.compile("(?<=\\w)#.+|[^\\p{L}\\p{N}]");
 
     private final long line;
     private final Map<String, @Nullable Object> values = new HashMap<>();
@@ -28,9 +25,19 @@ final class Row {
         return row;
     }
 
-    /** The name's letters and digits in lower case. The user name in lastfmstats' "Date#sam" is left out. */
+    /** The name's letters and digits in lower case. "Track #" is the track number, and lastfmstats' "Date#sam" the date. */
     static String key(String name) {
-        return NOT_PART_OF_KEY.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
+        StringBuilder key = new StringBuilder();
+        for (int i = 0; i < name.length(); i++) {
+            char next = name.charAt(i);
+            if (next == '#' && !key.isEmpty()) {
+                return i == name.length() - 1 ? key + "number" : key.toString();
+            }
+            if (Character.isLetterOrDigit(next)) {
+                key.append(Character.toLowerCase(next));
+            }
+        }
+        return key.toString();
     }
 
     void put(String key, @Nullable Object value) {

@@ -29,6 +29,7 @@ final class Times {
     }
 
     private static final Pattern EPOCH = Pattern.compile("\\d{1,20}(\\.\\d{1,20})?");
+    private static final Pattern DAY_NUMBER = Pattern.compile("[3-6]\\d{4}(\\.\\d+)?");
     private static final Pattern WRITTEN = Pattern.compile("""
             (?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\\h+)?
             (\\d{1,4}|[a-z]{3,9}) ([-/.\\h]+) (\\d{1,2}|[a-z]{3,9}) [-/.,\\h]+ (\\d{1,4})
@@ -80,6 +81,10 @@ final class Times {
         String number = Numbers.whole(text);
         if (!EPOCH.matcher(number).matches()) {
             throw unreadable();
+        }
+        if (DAY_NUMBER.matcher(number).matches()) {
+            throw new InvalidEventException(
+                    Field.TIMESTAMP, "is a spreadsheet's day number; format the column as date and time");
         }
         return Timestamps.ofEpoch(new BigDecimal(number));
     }

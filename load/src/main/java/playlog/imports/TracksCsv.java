@@ -13,14 +13,14 @@ final class TracksCsv implements Layout {
     /** With a user or a time, the rows are plays. */
     @Override
     public boolean recognises(Row row) {
-        return row.has("albumtitle", "albumyear", "number", "title") && !row.has("userid") && !row.has("timestamp");
+        return row.has("albumtitle", "albumyear", "number", "title") && !row.has("userid") && !PlaysCsv.hasTime(row);
     }
 
     @Override
     public void fill(Row row, Draft draft) throws InvalidEventException {
         draft.set(Field.TYPE, "track")
                 .set(Field.ALBUM_TITLE, row.value("albumtitle"))
-                .whole(Field.ALBUM_YEAR, row.text("albumyear"))
+                .year(Field.ALBUM_YEAR, row.text("albumyear"))
                 .set(Field.NUMBER, Numbers.trackNumber(row.text("number")))
                 .set(Field.TITLE, row.value("title"))
                 .set(Field.LENGTH, Numbers.seconds(row.text("length")));

@@ -1,0 +1,79 @@
+package playlog.imports;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import playlog.event.Album;
+import playlog.event.Performer;
+import playlog.event.Track;
+
+class CatalogLayoutsTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void theLastRowOfAnAlbumWinsAndItsPerformersAreListed() {
+        Path file = Run.file(folder, """
+                performer,year,title,genre
+                Ada,1999,Live,Folk
+                Ada,1999,Live,Folk
+                Bo,1999,Live,Jazz
+                Bo,2000,Live,Jazz
+                Ada,1999,Live,Folk
+                """);
+
+        Run run = Run.of(file);
+
+        assertThat(run.events()).hasSize(4).last().isEqualTo(new Album("Live", 1999, "Ada", "Folk"));
+        assertThat(run.count("duplicates")).isOne();
+        assertThat(run.report().get("albums_with_several_performers"))
+                .hasToString("[{\"title\":\"Live\",\"year\":1999,\"performers\":[\"Bo\",\"Ada\"]}]");
+        assertThat(Run.text(file)).contains("1 album under more than one performer", "Live (1999): Bo; Ada");
+    }
+
+    @Test
+    void aValueThatBreaksARuleCostsOnlyItself() {
+        Run run = Run.of(Run.file(folder, """
+                Name;Type;Country;Founded;Born;Died
+                The Gulls;Band;Wales;1.990;1970;
+                Ada;artist;;1999;c. 1950;2020
+                Bo;choir;;;;
+                ;band;;;;
+                Total;;;3989;;
+                End of list
+                """));
+
+        assertThat(run.events())
+                .containsExactly(
+                        new Performer("The Gulls", "band", "Wales", null, null, 1990),
+                        new Performer("Ada", "musician", null, null, 2020, null),
+                        new Performer("Bo", null, null, null, null, null));
+        assertThat(run.lostValues())
+                .containsExactly(
+                        "born: a band has no birth year [2]",
+                        "born: must be a number [3]",
+                        "founded: a musician has no founding year [3]",
+                        "kind: must be musician or band [4]");
+        assertThat(run.skips())
+                .containsExactly("name: is required [5]", "a row of totals [6]", "row: has no separator [7]");
+    }
+
+    @Test
+    void aTrackWithoutAUsableNumberIsSkipped() {
+        Run run = Run.of(Run.file(folder, "album_title,album_year,number,title\nTide,1999,A1,Ebb\nTide,1999,2,Flow\n"));
+
+        assertThat(run.events()).containsExactly(new Track("Tide", 1999, 2, "Flow", null));
+        assertThat(run.skips()).containsExactly("number: must be a number [2]");
+        assertThat(run.lostValues()).isEmpty();
+    }
+
+    @Test
+    void playsAreNeverTakenForTracks() {
+        Path file = Run.file(folder, "played_at,album_title,album_year,number,title\n1700000000,Tide,1999,1,Ebb\n");
+
+        assertThatThrownBy(() -> Run.of(file)).hasMessageContaining("no column named artist");
+    }
+}

@@ -1,0 +1,129 @@
+package playlog.imports;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import playlog.event.Album;
+import playlog.event.Delete;
+import playlog.event.Erase;
+import playlog.event.Event;
+import playlog.event.Performer;
+import playlog.event.Play;
+import playlog.event.Track;
+import playlog.event.User;
+
+class RepeatsTest {
+    private static final long AMPLE = 1 << 26;
+
+    @Property(seed = "1", tries = 300)
+    void leavingOutRepeatsNeverChangesWhatIsStored(@ForAll("events") List<Event> events) {
+        var repeats = new Repeats(AMPLE);
+        Map<Object, Event> stored = new HashMap<>();
+
+        for (Event event : events) {
+            Map<Object, Event> before = Map.copyOf(stored);
+            apply(event, stored);
+            if (repeats.changesNothing(event)) {
+                assertThat(stored).isEqualTo(before);
+            } else if (stored.equals(before)) {
+                // Only a removal is sent without need: it may concern what an earlier run stored.
+                assertThat(event).isInstanceOfAny(Delete.class, Erase.class);
+            }
+        }
+    }
+
+    @Example
+    void everyPartOfAPlaysIdentityTellsItApart() {
+        var repeats = new Repeats(AMPLE);
+        UUID user = new UUID(0, 0);
+        Instant time = Play.EARLIEST;
+
+        assertThat(List.of(
+                        new Play(user, time, "ab", "c", "d", 1, 1, null, null),
+                        new Play(new UUID(0, 1), time, "ab", "c", "d", 1, 1, null, null),
+                        new Play(user, time.plusMillis(1), "ab", "c", "d", 1, 1, null, null),
+                        new Play(user, time, "a", "bc", "d", 1, 1, null, null),
+                        new Play(user, time, "ab", "c", "", 1, 1, null, null),
+                        new Play(user, time, "ab", "c", "d", 2, 1, null, null),
+                        new Play(user, time, "ab", "c", "d", 1, 2, null, null)))
+                .noneMatch(repeats::changesNothing)
+                .allMatch(repeats::changesNothing);
+    }
+
+    @Example
+    void growingLosesNothing() {
+        var repeats = new Repeats(AMPLE);
+
+        assertThat(many().filter(repeats::changesNothing)).isEmpty();
+        assertThat(many().allMatch(repeats::changesNothing)).isTrue();
+        assertThat(repeats.hasForgotten()).isFalse();
+    }
+
+    @Example
+    void runningOutOfMemoryDropsNoPlay() {
+        var repeats = new Repeats(0);
+
+        assertThat(many().filter(repeats::changesNothing)).isEmpty();
+        assertThat(repeats.hasForgotten()).isTrue();
+    }
+
+    @Provide
+    Arbitrary<List<Event>> events() {
+        List<Event> kinds = new ArrayList<>();
+        for (int i = 0; i < 2; i++) {
+            UUID user = new UUID(0, i);
+            kinds.add(new Erase(user));
+            for (Integer version : Arrays.asList(null, 0)) {
+                Play play = new Play(user, Play.EARLIEST, "Ebb", "", "", 0, 0, null, version);
+                kinds.addAll(List.of(
+                        play,
+                        new Play(user, Play.EARLIEST, "Ebb", "", "", 0, 0, version, null),
+                        new Delete(play),
+                        new User(user, "name " + version),
+                        new Performer("Ada" + i, null, "country " + version, null, null, null),
+                        new Album("Tide", i, "performer " + version, null),
+                        new Track("Tide", 1, i, "Ebb", version)));
+            }
+        }
+        return Arbitraries.of(kinds).list().ofMaxSize(60);
+    }
+
+    private static Stream<Play> many() {
+        return IntStream.range(0, 30_000)
+                .mapToObj(i -> new Play(Run.USER, Play.EARLIEST.plusMillis(i), "Ebb", "", "", 0, 0, null, null));
+    }
+
+    private static void apply(Event event, Map<Object, Event> stored) {
+        if (event instanceof Play play) {
+            stored.put(play.identity(), play);
+        } else if (event instanceof Delete delete) {
+            stored.remove(delete.play().identity());
+        } else if (event instanceof Erase erase) {
+            stored.remove(erase.userId());
+            stored.keySet()
+                    .removeIf(key -> key instanceof Play play && play.userId().equals(erase.userId()));
+        } else if (event instanceof User user) {
+            stored.put(user.id(), user);
+        } else if (event instanceof Performer performer) {
+            stored.put(performer.name(), performer);
+        } else if (event instanceof Album album) {
+            stored.put(List.of(album.title(), album.year()), album);
+        } else if (event instanceof Track track) {
+            stored.put(List.of(track.albumTitle(), track.albumYear(), track.number()), track);
+        }
+    }
+}

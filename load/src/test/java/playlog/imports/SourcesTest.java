@@ -1,0 +1,111 @@
+package playlog.imports;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import playlog.event.Play;
+
+class SourcesTest {
+    private static final String HISTORY =
+            "[{\"endTime\": \"2022-03-01 10:00\", \"artistName\": \"A\", \"trackName\": \"Ebb\", \"msPlayed\": 0}]";
+    private static final int DIRECTORY_CRC = 16;
+    private static final int DIRECTORY_SIZE = 24;
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void aDownloadsOtherFilesArePassedOverAndNamed() throws IOException {
+        Path zip = Run.file(
+                folder,
+                Run.zip(
+                        "Data/Read_Me.pdf", "%PDF-1.7",
+                        "Data/Playlist1.json", "{\"playlists\": [" + "{\"name\": \"Mix\"},".repeat(100_000) + "{}]}",
+                        "Data/Follow.json", "[{\"id\": \"" + new UUID(1, 1) + "\", \"name\": \"Mix\"}]",
+                        "Data/Payments.json", "[]",
+                        "Data/pinned.jsonl", "",
+                        "Data/StreamingHistory0.json", HISTORY,
+                        "__MACOSX/._Stream\033[2Jing.json", "\0\5\26\7"));
+
+        Run run = Run.forUser(zip);
+
+        assertThat(run.events())
+                .containsExactly(
+                        new Play(Run.USER, Instant.parse("2022-03-01T10:00:00Z"), "Ebb", "A", "", 0, 0, null, 0));
+        assertThat(run.report().get("passed_over")).hasSize(6);
+        assertThat(Run.text(zip))
+                .contains("Passed over " + zip + "/Data/Read_Me.pdf")
+                .doesNotContain("\033");
+    }
+
+    @Test
+    void overlappingFilesInAFolderAddNothing() throws IOException {
+        Run.file(folder, HISTORY);
+        Run.file(Files.createDirectory(folder.resolve("older")), Run.zip("history.json", HISTORY));
+
+        Run run = Run.forUser(folder);
+
+        assertThat(run.events()).hasSize(1);
+        assertThat(run.count("duplicates")).isOne();
+    }
+
+    @Test
+    void anUnknownFileFailsWhenNamedOrAlone() throws IOException {
+        String unknown = "{\"username\": \"kim\"}";
+
+        assertThatThrownBy(() -> Run.forUser(Run.file(folder, unknown))).hasMessageContaining("is JSON, but not from");
+        assertThatThrownBy(() -> Run.forUser(Run.file(folder, Run.zip("user.json", unknown))))
+                .hasMessageContainingAll("holds no history", "user.json");
+    }
+
+    @Test
+    void aHistoryCutShortIsNotPassedOver() throws IOException {
+        Path zip = Run.file(folder, Run.zip("a.json", HISTORY, "b.json", HISTORY.substring(0, 20)));
+
+        assertThatThrownBy(() -> Run.forUser(zip)).hasMessageContainingAll("b.json", "cut short");
+    }
+
+    @Test
+    void aDamagedZipIsRefused() throws IOException {
+        byte[] whole = Run.zip("a.json", HISTORY);
+
+        assertThatThrownBy(() -> Run.forUser(Run.file(folder, Arrays.copyOf(whole, whole.length - 30))))
+                .hasMessageContaining("cut short");
+        assertThatThrownBy(() -> Run.forUser(Run.file(folder, stating(whole, DIRECTORY_CRC, 1))))
+                .hasMessageContaining("wrong checksum");
+    }
+
+    @Test
+    void aZipThatExpandsPastTheLimitIsRefusedBeforeItIsRead() throws IOException {
+        Path zip = Run.file(folder, stating(Run.zip("a.json", HISTORY), DIRECTORY_SIZE, Sources.MAX_ZIP_BYTES + 1));
+
+        assertThatThrownBy(() -> Run.forUser(zip)).hasMessageContaining("limit of 2 GiB");
+    }
+
+    @Test
+    void aZipIsReadNoFurtherThanTheSizeItStates() throws IOException {
+        Path zip = Run.file(
+                folder, stating(Run.zip("a.json", HISTORY + " ".repeat(999)), DIRECTORY_SIZE, HISTORY.length()));
+
+        assertThatThrownBy(() -> Run.forUser(zip)).hasMessageContaining("damaged");
+    }
+
+    /** The zip with one number changed in its directory's entry. */
+    private static byte[] stating(byte[] zip, int offset, long number) {
+        int entry = new String(zip, StandardCharsets.ISO_8859_1).lastIndexOf("PK\1\2");
+        byte[] changed = zip.clone();
+        ByteBuffer.wrap(changed).order(ByteOrder.LITTLE_ENDIAN).putInt(entry + offset, (int) number);
+        return changed;
+    }
+}

@@ -1,0 +1,78 @@
+package playlog.imports;
+
+import static java.time.ZoneOffset.UTC;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Instant;
+import java.time.ZoneId;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import playlog.event.InvalidEventException;
+
+class TimesTest {
+    private final Times inBerlin = new Times(ZoneId.of("Europe/Berlin"), null);
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "1719835200",
+                "1719835200000",
+                "1719835200.0",
+                "1,719,835,200",
+                "1.7198352E9",
+                "2024-07-01T12:00:00Z",
+                "2024-07-01 12:00:00.000999 UTC",
+                "2024-07-01T17:30+0530",
+                "2024-07-01 07:00 GMT-05:00",
+                "2024/07/01 14:00",
+                "01.07.2024 14:00",
+                "1 Jul 2024, 14:00 CEST",
+                "01-JUL-24 14:00",
+                "Monday, July 1, 2024 at 2:00\u202FPM"
+            })
+    void readsTheUsualSpellings(String text) throws InvalidEventException {
+        assertThat(inBerlin.parse(text, null)).isEqualTo("2024-07-01T12:00:00Z");
+    }
+
+    @Test
+    void twelveAmIsMidnight() throws InvalidEventException {
+        assertThat(inBerlin.parse("2024-01-02 12:05 AM", UTC)).isEqualTo("2024-01-02T00:05:00Z");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"2024-07-01", "14:00", "2024-02-30 10:00", "1 Foo 2024 10:00", "Jul Aug 2024 10:00", "-5", "n/a"
+            })
+    void refusesWhatIsNoTime(String text) {
+        assertThatThrownBy(() -> inBerlin.parse(text, null)).isInstanceOf(InvalidEventException.class);
+    }
+
+    @Test
+    void anUnknownZoneNamesItsOption() {
+        assertThatThrownBy(() -> new Times(null, null).parse("2024-07-01 14:00", null))
+                .hasMessageContaining("--zone");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"01/07/2024 14:00", "24/07/01 14:00"})
+    void anUnknownOrderNamesItsOption(String text) {
+        assertThatThrownBy(() -> inBerlin.parse(text, null)).hasMessageContaining("--date-order");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"DMY,2003-02-01T10:00:00Z", "MDY,2003-01-02T10:00:00Z", "YMD,2001-02-03T10:00:00Z"})
+    void theOptionSettlesTheOrder(Times.DateOrder order, Instant expected) throws InvalidEventException {
+        assertThat(new Times(UTC, order).parse("01/02/03 10:00", null)).isEqualTo(expected);
+    }
+
+    @Test
+    void anEarlierRowSettlesTheOrderAndALaterOneMayNotContradictIt() throws InvalidEventException {
+        inBerlin.parse("1/31/2024 10:00", UTC);
+
+        assertThat(inBerlin.parse("2/1/2024 10:00", UTC)).isEqualTo("2024-02-01T10:00:00Z");
+        assertThatThrownBy(() -> inBerlin.parse("13/2/2024 10:00", UTC)).hasMessageContaining("contradicts");
+    }
+}
