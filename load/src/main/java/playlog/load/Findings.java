@@ -20,6 +20,11 @@ final class Findings {
 
     private final Map<Kind, Long> counts = new EnumMap<>(Kind.class);
     private final List<String> examples = new ArrayList<>();
+    private final long events;
+
+    Findings(long events) {
+        this.events = events;
+    }
 
     /** The place is asked for only for the first few of each kind of fault. */
     synchronized void add(Kind kind, Supplier<String> place) {
@@ -30,6 +35,11 @@ final class Findings {
 
     synchronized long count(Kind kind) {
         return counts.getOrDefault(kind, 0L);
+    }
+
+    /** Once all is compared: how many of the events sent were no play of their own. */
+    long repeats() {
+        return events - count(Kind.SAME) - count(Kind.MISSING) - count(Kind.DIFFERENT);
     }
 
     synchronized List<String> examples() {

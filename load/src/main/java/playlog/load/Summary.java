@@ -39,6 +39,9 @@ final class Summary {
                     "Verified",
                     Figures.count(findings.count(Findings.Kind.SAME)) + " distinct plays as sent; "
                             + findings.faults());
+            if (findings.repeats() > 0) {
+                facts.put("Repeated events", Figures.count(findings.repeats()) + ", each to be stored once");
+            }
         }
         List<String> lines = new ArrayList<>();
         facts.forEach((name, fact) -> lines.add("%-21s%s".formatted(name, fact)));

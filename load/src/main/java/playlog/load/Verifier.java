@@ -14,8 +14,8 @@ final class Verifier {
     private Verifier() {}
 
     static Findings verify(List<Workload> workloads, Api api, Progress progress) throws InterruptedException {
-        Findings findings = new Findings();
         long events = workloads.stream().mapToLong(Workload::events).sum();
+        Findings findings = new Findings(events);
         Runnable showProgress = () -> progress.show(() -> {
             long same = findings.count(Findings.Kind.SAME);
             return "Verifying  %s plays (%d%%)".formatted(Figures.count(same), 100 * same / events);

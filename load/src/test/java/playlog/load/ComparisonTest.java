@@ -69,7 +69,7 @@ class ComparisonTest {
     }
 
     private static Findings compare(List<Map<String, Object>> items) {
-        var findings = new Findings();
+        var findings = new Findings(HISTORY.size());
         var comparison = new Comparison(USER, HISTORY.iterator(), findings);
         items.forEach(comparison::accept);
         comparison.finish();
