@@ -393,7 +393,7 @@ function tokenPrompt(problem) {
   return [
     heading(null, 'A token is needed', 'Listening history is private. The token stays in this tab until you close it.'),
     card('API token or your own JWT',
-      sessionStorage.getItem('token') && note(problem.message, 'alert'),
+      sessionStorage.getItem('token') && note(problem.status === 401 ? 'That token was refused.' : problem.message, 'alert'),
       element('form', { onsubmit }, input, element('button', {}, 'Continue'))),
   ];
 }
