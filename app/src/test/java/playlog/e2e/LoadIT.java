@@ -66,12 +66,13 @@ class LoadIT {
     }
 
     @Test
-    void liveTrafficWithReadsIsVerifiedAndReported() {
+    void liveTrafficWithReadsIsVerifiedAndReportedThoughTheMetricsPortIsTaken() {
         Path report = Scratch.folder("load").resolve("report.html");
 
-        Program run = load("--rate 500 --duration 2s --read-rate 50 --verify --report " + report)
+        Program run = load("--rate 500 --duration 2s --read-rate 50 --verify --report " + report + " --metrics-port " + playlog.api().port())
                 .succeeds();
 
+        assertThat(run.err()).contains("exposes no metrics");
         assertThat(fact(run.out(), "Published")).startsWith("1,000 plays of 10 users");
         assertThat(fact(run.out(), "Publish to readable")).contains("p99");
         assertThat(Program.read(report))

@@ -12,7 +12,7 @@ import playlog.load.Timeline.Tick;
 
 /** Lines over the time of a run, as SVG, so that the report needs no script. */
 final class Chart {
-    private static final int LEFT = 62;
+    private static final int LEFT = 74;
     private static final int TOP = 10;
     private static final int WIDTH = 420;
     private static final int HEIGHT = 170;

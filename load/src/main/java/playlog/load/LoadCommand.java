@@ -36,7 +36,6 @@ public final class LoadCommand implements Service {
     private static final Duration USUAL_DURATION = Duration.ofMinutes(1);
     private static final Duration USUAL_RAMP_BOUND = Duration.ofSeconds(1);
     private static final Duration SHORTEST_USUAL_STEP = Duration.ofSeconds(10);
-    private static final int USUAL_METRICS_PORT = 8082;
 
     @Option(
             names = "--profile",
@@ -129,8 +128,8 @@ public final class LoadCommand implements Service {
     @Option(
             names = "--metrics-port",
             paramLabel = "PORT",
-            defaultValue = "" + USUAL_METRICS_PORT,
-            description = "Its port. If the default one is taken, the run goes on without.")
+            defaultValue = "8082",
+            description = "Its port. If it is taken, the run goes on without metrics.")
     private int metricsPort;
 
     @Mixin
@@ -258,9 +257,6 @@ public final class LoadCommand implements Service {
         try {
             probes.listen(metricsHost, metricsPort);
         } catch (FailureException e) {
-            if (metricsPort != USUAL_METRICS_PORT) {
-                throw e;
-            }
             progress.note("Cannot listen on %s:%d, so this run exposes no metrics. --metrics-port chooses another port."
                     .formatted(metricsHost, metricsPort));
         }

@@ -55,7 +55,7 @@ final class Report {
 
     private String achievement() {
         if (results.interrupted) {
-            return "The run was stopped before its end.";
+            return "The run was stopped before its end. Latencies leave out the plays still on their way.";
         }
         Duration bound = plan.maxFreshness();
         String stored = plan.verify()
