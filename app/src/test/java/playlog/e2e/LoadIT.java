@@ -69,7 +69,8 @@ class LoadIT {
     void liveTrafficWithReadsIsVerifiedAndReportedThoughTheMetricsPortIsTaken() {
         Path report = Scratch.folder("load").resolve("report.html");
 
-        Program run = load("--rate 500 --duration 2s --read-rate 50 --verify --report " + report + " --metrics-port " + playlog.api().port())
+        Program run = load("--rate 500 --duration 2s --read-rate 50 --verify --report " + report + " --metrics-port "
+                        + playlog.api().port())
                 .succeeds();
 
         assertThat(run.err()).contains("exposes no metrics");

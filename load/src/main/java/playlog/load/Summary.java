@@ -24,7 +24,11 @@ final class Summary {
                                     Figures.count(outcome.workload().users()),
                                     throughput(outcome, outcome.publishing())));
             Duration allStored = outcome.allStored();
-            facts.put("End to end", allStored == null ? "not reached; latencies leave out the plays still on their way" : "all readable in " + throughput(outcome, allStored));
+            facts.put(
+                    "End to end",
+                    allStored == null
+                            ? "not reached; latencies leave out the plays still on their way"
+                            : "all readable in " + throughput(outcome, allStored));
             outcome.latencies().forEach((name, latency) -> facts.put(name, latency.describe()));
             if (results.plan.readRate() > 0) {
                 facts.put("Failed reads", Figures.count(outcome.readErrors()));
