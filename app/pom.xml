@@ -83,6 +83,12 @@
       <version>4.55.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.atlassian.oai</groupId>
+      <artifactId>swagger-request-validator-core</artifactId>
+      <version>2.46.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <properties>
