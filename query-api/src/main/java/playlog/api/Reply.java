@@ -45,6 +45,8 @@ record Reply(HttpServerResponse response, Gates gates) {
     }
 
     <T> Mono<Void> export(Listing<T> listing, Query query) {
+        // An export has no limit, but a malformed one is still a mistake to point out.
+        query.limit();
         return pieces(NDJSON, Pieces.export(listing, query.cursor(listing.name())));
     }
 
