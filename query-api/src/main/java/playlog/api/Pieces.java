@@ -79,7 +79,7 @@ final class Pieces<T> {
             throw new UncheckedIOException(e);
         }
         ByteBuf piece = Unpooled.wrappedBuffer(bytes.toByteArray());
-        // Until the last piece an export stops inside a line, so whatever cuts it short leaves broken JSON.
+        // Until the last piece an export stops inside a line, so a read that fails leaves broken JSON.
         return export && !finished ? piece.writerIndex(piece.writerIndex() - LINE_END.length()) : piece;
     }
 

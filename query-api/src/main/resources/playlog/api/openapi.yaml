@@ -38,7 +38,7 @@ paths:
         `month`, `from` and `to` can be combined; a play must match all that are given.
 
         With `Accept: application/x-ndjson` the answer is every matching play, whatever `limit` says. A failure midway
-        closes the connection without the final chunk and inside a line.
+        closes the connection without the final chunk.
       parameters:
         - $ref: "#/components/parameters/Id"
         - name: month
