@@ -166,6 +166,15 @@
   </build>
 
   <profiles>
+    <!-- The sink that load/bench compares with. It is no part of the default build or the distribution. -->
+    <profile>
+      <id>peer</id>
+      <modules>
+        <module>load/peer/libraries</module>
+        <module>load/peer</module>
+      </modules>
+    </profile>
+
     <!-- The formatter, the linter and the type checks. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>

@@ -157,6 +157,7 @@
           <argLine>-Xmx2g -XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
             <playlog.home>${project.build.directory}/playlog/playlog</playlog.home>
+            <playlog.archive>${project.build.directory}/playlog-${project.version}.tar.gz</playlog.archive>
             <servers>${servers}</servers>
             <faults>${faults}</faults>
             <samples>${samples}</samples>

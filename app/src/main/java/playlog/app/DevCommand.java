@@ -94,13 +94,15 @@ final class DevCommand implements Service {
         }
     }
 
-    private static void startDemo(Crew crew, KafkaOptions kafka) {
+    private void startDemo(Crew crew, KafkaOptions kafka) {
         EventProducer producer = new EventProducer(kafka);
         Demo demo = new Demo(producer);
         demo.publishPast();
         crew.start("demo", () -> {
             try (producer) {
                 demo.trickle();
+            } catch (FailureException e) {
+                spec.commandLine().getErr().println("The demo's plays have stopped. " + e.getMessage());
             }
         });
     }

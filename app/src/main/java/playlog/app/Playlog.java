@@ -58,7 +58,9 @@ public final class Playlog {
     private Playlog() {}
 
     public static void main(String[] arguments) {
-        StopSignal.exit(commandLine(System.getenv()).execute(arguments));
+        StopSignal.exit(commandLine(System.getenv())
+                .setExecutionStrategy(parsed -> execute(parsed, StopSignal::interruptThisThread))
+                .execute(arguments));
     }
 
     /** The command, with the given variables as its options' defaults. */
@@ -69,14 +71,14 @@ public final class Playlog {
                 .setExpandAtFiles(false)
                 .setOut(new PrintWriter(new OutputStreamWriter(System.out, UTF_8), true))
                 .setErr(new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true))
-                .setExecutionStrategy(Playlog::execute)
+                .setExecutionStrategy(parsed -> execute(parsed, () -> {}))
                 .setParameterExceptionHandler(Playlog::wrongUsage)
                 .setExecutionExceptionHandler(Playlog::failed);
         Variables.bind(command, environment);
         return command;
     }
 
-    private static int execute(ParseResult parsed) {
+    private static int execute(ParseResult parsed, Runnable beforeServing) {
         List<CommandLine> commands = parsed.asCommandLineList();
         CommandLine chosen = commands.get(commands.size() - 1);
         boolean helpWanted = commands.stream().anyMatch(c -> c.isUsageHelpRequested() || c.isVersionHelpRequested());
@@ -84,7 +86,7 @@ public final class Playlog {
             return new CommandLine.RunLast().execute(parsed);
         }
         try {
-            StopSignal.interruptThisThread();
+            beforeServing.run();
             service.serve();
         } catch (InterruptedException stopped) {
             return CommandLine.ExitCode.OK;

@@ -34,8 +34,13 @@ import playlog.store.SchemaCheck;
 final class SchemaCommand implements Runnable {
     private static final int MAX_DEFAULT_REPLICAS = 3;
     private static final Pattern REPLICAS = Pattern.compile("\\s*(.+):([1-9]\\d?)\\s*");
-    private static final Map<String, Object> DRIVER_TUNING =
-            Map.of("basic.request.timeout", "30s", "advanced.metadata.schema.enabled", false);
+    private static final Map<String, Object> DRIVER_TUNING = Map.of(
+            "basic.request.timeout",
+            "30s",
+            "advanced.control-connection.schema-agreement.timeout",
+            "60s",
+            "advanced.metadata.schema.debouncer.window",
+            "1ms");
 
     @Option(
             names = "--replication",
@@ -110,11 +115,18 @@ final class SchemaCommand implements Runnable {
         try (Database database = cassandra.connect(DRIVER_TUNING, null)) {
             Map<String, Integer> replicas = chosen.isEmpty() ? defaultReplication(database) : chosen;
             SchemaCheck.requireNotNewer(database);
-            Schema.statements(database.keyspace(), replicas).forEach(database.session()::execute);
+            Schema.statements(database.keyspace(), replicas).forEach(statement -> apply(database, statement));
             SchemaCheck.require(database);
             requireReplication(database, chosen);
         } catch (DriverException e) {
             throw SchemaCheck.explain(e);
+        }
+    }
+
+    private static void apply(Database database, String statement) {
+        if (!database.session().execute(statement).getExecutionInfo().isSchemaInAgreement()) {
+            throw new FailureException(
+                    "Cassandra's nodes do not agree on the schema. Check `nodetool describecluster`, then try again.");
         }
     }
 

@@ -6,9 +6,11 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** One Cassandra node. */
 public final class LocalCassandra extends LocalServer {
@@ -46,7 +48,7 @@ public final class LocalCassandra extends LocalServer {
      *
      * @param overrides entries of cassandra.yaml
      */
-    public LocalCassandra(
+    private LocalCassandra(
             Path folder, String host, int port, int storagePort, int heapMebibytes, Map<String, Object> overrides) {
         super("Cassandra", folder, host, port);
         this.heapMebibytes = heapMebibytes;
@@ -82,6 +84,19 @@ public final class LocalCassandra extends LocalServer {
 
     public LocalCassandra(Path folder, int port, Map<String, Object> overrides) {
         this(folder, Ports.LOOPBACK, port, Ports.free(), 2048, overrides);
+    }
+
+    /** The nodes of one new cluster, on 127.0.0.1 and the addresses after it. */
+    public static List<LocalCassandra> cluster(Path folder, int size, Map<String, Object> overrides) {
+        int port = Ports.free();
+        int storagePort = Ports.free();
+        Map<String, Object> settings = new HashMap<>(overrides);
+        // There is no data to stream, so the nodes can start together.
+        settings.put("auto_bootstrap", false);
+        return IntStream.rangeClosed(1, size)
+                .mapToObj(n -> new LocalCassandra(
+                        folder.resolve("node" + n), "127.0.0." + n, port, storagePort, 2048, settings))
+                .toList();
     }
 
     @Override

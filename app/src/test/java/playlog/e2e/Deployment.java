@@ -17,12 +17,15 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;
@@ -219,18 +222,40 @@ public final class Deployment implements AutoCloseable {
                 topics.offsets(topics.partitions(of.stream().map(this::topic).toList()), OffsetSpec.latest()));
     }
 
-    /** Everything in the dead-letter topic. */
+    /** Sets a topic's properties, and waits until the broker has them. */
+    public void configure(Topic topic, Map<String, String> properties) {
+        var resource = new ConfigResource(ConfigResource.Type.TOPIC, topic(topic));
+        var changes = properties.entrySet().stream()
+                .map(entry ->
+                        new AlterConfigOp(new ConfigEntry(entry.getKey(), entry.getValue()), AlterConfigOp.OpType.SET))
+                .toList();
+        kafka().await(admin().incrementalAlterConfigs(Map.of(resource, changes)).all());
+        await().until(() -> {
+            var config = kafka().await(
+                            admin().describeConfigs(List.of(resource)).all())
+                    .get(resource);
+            return properties.entrySet().stream()
+                    .allMatch(entry ->
+                            entry.getValue().equals(config.get(entry.getKey()).value()));
+        });
+    }
+
     public List<ConsumerRecord<byte[], byte[]>> deadLetters() {
-        Map<TopicPartition, Long> ends = ends(List.of(Topic.DEAD_LETTERS));
-        List<ConsumerRecord<byte[], byte[]>> letters = new ArrayList<>();
+        return records(Topic.DEAD_LETTERS);
+    }
+
+    /** Everything in a topic. */
+    public List<ConsumerRecord<byte[], byte[]>> records(Topic topic) {
+        Map<TopicPartition, Long> ends = ends(List.of(topic));
+        List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
         try (var consumer = kafka().consumer(Map.of(), new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
             consumer.assign(ends.keySet());
             consumer.seekToBeginning(ends.keySet());
             while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
-                consumer.poll(Duration.ofMillis(100)).forEach(letters::add);
+                consumer.poll(Duration.ofMillis(100)).forEach(records::add);
             }
         }
-        return letters;
+        return records;
     }
 
     public static String header(ConsumerRecord<?, ?> record, String name) {

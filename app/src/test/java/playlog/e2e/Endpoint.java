@@ -1,6 +1,5 @@
 package playlog.e2e;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
@@ -44,8 +43,7 @@ public record Endpoint(Program program, int port) implements AutoCloseable {
     public Endpoint await200(String path) {
         await().atMost(Duration.ofSeconds(90))
                 .ignoreException(UncheckedIOException.class)
-                .failFast(() ->
-                        assertThat(program.process().isAlive()).as(program::err).isTrue())
+                .failFast(program::requireAlive)
                 .until(() -> get(path).statusCode() == 200);
         return this;
     }

@@ -75,6 +75,10 @@ public final class Program implements AutoCloseable {
         new Program(Map.of(), List.of("sh", "-c", "kill -" + name + " " + process.pid())).succeeds();
     }
 
+    public void requireAlive() {
+        assertThat(process.isAlive()).as(this::err).isTrue();
+    }
+
     public Process process() {
         return process;
     }

@@ -1,5 +1,11 @@
 package playlog.e2e;
 
+import static org.awaitility.Awaitility.await;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import playlog.local.LocalCassandra;
 import playlog.local.LocalKafka;
@@ -34,6 +40,28 @@ public record Servers(String kafka, String cassandra) {
             }
         } catch (InterruptedException e) {
             throw new IllegalStateException(e);
+        }
+    }
+
+    /** Starts the nodes and waits until each knows all the others. */
+    public static void startCluster(List<LocalCassandra> nodes) {
+        start(nodes.get(0));
+        start(nodes.subList(1, nodes.size()).toArray(LocalServer[]::new));
+        try (var deployment = new Deployment(new Servers("", nodes.get(0).address()))) {
+            CqlSession session = deployment.database().session();
+            await().atMost(Duration.ofMinutes(2))
+                    .ignoreExceptions()
+                    .until(() -> session.getMetadata().getNodes().size() == nodes.size()
+                            && session.getMetadata().getNodes().values().stream()
+                                    .allMatch(node -> session
+                                                    .execute(SimpleStatement.newInstance(
+                                                                    "SELECT tokens FROM system.peers_v2")
+                                                            .setNode(node))
+                                                    .all()
+                                                    .stream()
+                                                    .filter(peer -> !peer.isNull(0))
+                                                    .count()
+                                            == nodes.size() - 1));
         }
     }
 

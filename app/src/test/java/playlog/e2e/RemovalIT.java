@@ -1,0 +1,185 @@
+package playlog.e2e;
+
+import static java.time.ZoneOffset.UTC;
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.datastax.oss.driver.api.core.cql.Row;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.YearMonth;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import playlog.event.Erase;
+import playlog.event.Event;
+import playlog.event.EventWriter;
+import playlog.event.MonthBucket;
+import playlog.event.Play;
+import playlog.event.User;
+import playlog.kafka.Topic;
+import playlog.store.Mutation;
+import playlog.store.PlayWrites;
+import playlog.store.Retention;
+
+/** What must stay gone: erased users through rewinds and retries, and plays past the retention. */
+class RemovalIT {
+    @AutoClose
+    private static final Deployment deployment = new Deployment(Servers.shared()).withSchema();
+
+    private final Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+    private final UUID user = UUID.randomUUID();
+
+    @Test
+    void anEraseHoldsWithTwoIngestersAndAfterARewind() throws Exception {
+        List<Play> later = IntStream.range(100, 108)
+                .mapToObj(i -> play(user, now.minusSeconds(i)))
+                .toList();
+        List<String> before;
+        try (Endpoint one = deployment.ingest(Map.of());
+                Endpoint two = deployment.ingest(Map.of())) {
+            Stream.of(one, two)
+                    .forEach(ingester -> await().atMost(Duration.ofMinutes(1))
+                            .until(() -> ingester.awaitReady()
+                                            .series("playlog_lag_records", "plays")
+                                            .count()
+                                    == 4));
+            send(0, new User(user, "Joe"));
+            IntStream.range(0, 8)
+                    .forEach(partition -> send(partition, play(user, now.minus(Duration.ofDays(partition * 400L)))));
+            send(3, new Erase(user));
+            IntStream.range(0, 8).forEach(partition -> send(partition, later.get(partition)));
+            deployment.awaitIngested();
+            assertThat(Stored.plays(deployment, user)).isEqualTo(later);
+            before = rowsWithWriteTimes();
+            stop(one);
+            stop(two);
+        }
+
+        var start = deployment.committed().keySet().stream()
+                .collect(toMap(partition -> partition, partition -> new OffsetAndMetadata(0)));
+        deployment
+                .admin()
+                .alterConsumerGroupOffsets(deployment.kafka().groupId(), start)
+                .all()
+                .get();
+        ingestAll();
+
+        assertThat(rowsWithWriteTimes()).hasSize(8).isEqualTo(before);
+        assertThat(Stored.names(deployment, user)).isEmpty();
+    }
+
+    @Test
+    void aRetriedDeadLetterIsStoredOnceUnlessItsUserWasErasedSince() {
+        UUID kept = UUID.randomUUID();
+        // Too far ahead to be accepted now, and acceptable by the time of the retry.
+        Instant ahead = Instant.now().plus(Duration.ofHours(1)).plusSeconds(3).truncatedTo(ChronoUnit.MILLIS);
+        send(0, play(user, ahead));
+        send(0, play(kept, ahead));
+        send(1, new Erase(user));
+        deployment.publish(Topic.USERS, "\u001b[2Jnot JSON");
+        ingestAll();
+        assertThat(deployment.start("dead-letters", "list").succeeds().out())
+                .contains(
+                        "timestamp: is more than an hour in the future",
+                        kept.toString(),
+                        "JSON: is malformed",
+                        "\\u001b[2Jnot JSON")
+                .doesNotContain("\u001b", "(retried)");
+        await().until(() -> Instant.now().plus(Duration.ofHours(1)).isAfter(ahead));
+
+        assertThat(deployment.start("dead-letters", "retry").succeeds().out()).contains("Published 3 records");
+        assertThat(deployment.start("dead-letters", "retry").succeeds().out()).contains("Published 0 records");
+        ingestAll();
+
+        assertThat(Stored.plays(deployment, kept)).containsExactly(play(kept, ahead));
+        assertThat(Stored.plays(deployment, user)).isEmpty();
+        assertThat(deployment
+                        .start("dead-letters", "list", "--json")
+                        .succeeds()
+                        .out()
+                        .lines()
+                        .map(line -> line.contains("\"retried\":true")))
+                .containsExactly(true, true, true, false);
+    }
+
+    @Test
+    void retentionCountsFromThePlaysOwnTime() {
+        Play recent = play(user, now.minus(Duration.ofDays(20)));
+        send(0, recent);
+        send(0, play(user, now.minus(Duration.ofDays(31))));
+
+        try (Endpoint ingester = deployment.ingest(Map.of("PLAYLOG_RETENTION", "30d"))) {
+            deployment.awaitIngested();
+            assertThat(ingester.metric("playlog_records_expired_total")).isEqualTo(1);
+            stop(ingester);
+        }
+
+        assertThat(Stored.plays(deployment, user)).containsExactly(recent);
+        assertThat(deployment
+                        .cql(
+                                "SELECT TTL(played_ms) FROM $keyspace.tracks_by_user WHERE id = ? AND month = ?",
+                                user,
+                                recent.bucket().month().atDay(1))
+                        .get(0)
+                        .getInt(0))
+                .isBetween(10 * 86_400 - 600, 10 * 86_400 + 1);
+    }
+
+    @Test
+    void aMonthsIndexEntryExpiresWithItsLastPossiblePlay() {
+        Play last = play(
+                user, MonthBucket.startOf(YearMonth.now(UTC).minusMonths(1)).minusMillis(1));
+        Duration retention =
+                Duration.between(last.timestamp(), Instant.now()).plusSeconds(4).truncatedTo(ChronoUnit.SECONDS);
+        Mutation entry = new PlayWrites(deployment.database(), new Retention(retention)).month(last.bucket(), 1);
+
+        deployment.database().session().execute(entry.statements().get().get(0));
+
+        assertThat(months()).hasSize(1);
+        await().atMost(Duration.ofSeconds(30)).until(() -> months().isEmpty());
+        assertThat(Instant.now()).isAfter(last.timestamp().plus(retention));
+    }
+
+    private List<Row> months() {
+        return deployment.cql("SELECT month FROM $keyspace.months_by_user WHERE id = ?", user);
+    }
+
+    private List<String> rowsWithWriteTimes() {
+        return deployment.cql("SELECT id, timestamp, WRITETIME(played_ms) FROM $keyspace.tracks_by_user").stream()
+                .filter(row -> user.equals(row.getUuid(0)))
+                .map(Row::getFormattedContents)
+                .toList();
+    }
+
+    private static void ingestAll() {
+        Endpoint ingester = deployment.ingest(Map.of());
+        deployment.awaitIngested();
+        stop(ingester);
+    }
+
+    private static void stop(Endpoint ingester) {
+        ingester.program().signal("TERM");
+        ingester.program().succeeds();
+    }
+
+    /** Returns in a later millisecond than the event's, so that the next one is later on any partition. */
+    private static void send(int partition, Event event) {
+        var record = new ProducerRecord<byte[], byte[]>(
+                deployment.topic(Topic.of(event)), partition, null, EventWriter.toJson(event));
+        long appended = deployment.send(List.of(record)).get(0).timestamp();
+        await().pollInterval(Duration.ofMillis(1)).until(() -> System.currentTimeMillis() > appended);
+    }
+
+    private static Play play(UUID user, Instant time) {
+        return new Play(user, time, "X", "", "", 0, 0, null, 1_000);
+    }
+}

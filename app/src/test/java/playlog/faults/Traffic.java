@@ -1,0 +1,100 @@
+package playlog.faults;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.Queue;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import playlog.e2e.Deployment;
+import playlog.event.Delete;
+import playlog.event.Erase;
+import playlog.event.Event;
+import playlog.kafka.Topic;
+
+/** Publishes a script to the plays topic, in bursts or at a steady rate, and keeps its ledger. */
+final class Traffic implements AutoCloseable {
+    private static final int TICKS_PER_SECOND = 20;
+
+    private final Script script;
+    private final Ledger ledger;
+    private final String topic;
+    private final KafkaProducer<byte[], byte[]> producer;
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+    private final Queue<Exception> failures = new ConcurrentLinkedQueue<>();
+    private ScheduledFuture<?> steady;
+
+    Traffic(Deployment deployment, Script script, Ledger ledger) {
+        this.script = script;
+        this.ledger = ledger;
+        topic = deployment.topic(Topic.PLAYS);
+        producer = deployment
+                .kafka()
+                .producer(Map.of(
+                        "batch.size",
+                        256 * 1024,
+                        "linger.ms",
+                        10,
+                        "compression.type",
+                        "lz4",
+                        "metadata.max.age.ms",
+                        1_000,
+                        "delivery.timeout.ms",
+                        600_000,
+                        "max.block.ms",
+                        600_000));
+    }
+
+    void sustain(int perSecond) {
+        steady = timer.scheduleAtFixedRate(
+                () -> send(perSecond / TICKS_PER_SECOND), 0, 1_000 / TICKS_PER_SECOND, MILLISECONDS);
+    }
+
+    /** Returns once the broker has them. */
+    void burst(int records) {
+        send(records);
+        producer.flush();
+    }
+
+    /** Stops the steady sending, and waits until the broker has everything. */
+    void stop() {
+        if (steady != null) {
+            steady.cancel(false);
+        }
+        CompletableFuture.runAsync(producer::flush, timer).join();
+        assertThat(failures).isEmpty();
+    }
+
+    @Override
+    public void close() {
+        timer.shutdownNow();
+        producer.close(Duration.ZERO);
+    }
+
+    private synchronized void send(int records) {
+        for (int i = 0; i < records; i++) {
+            int number = ledger.next();
+            Event event = script.event(number);
+            UUID user = event instanceof Delete delete ? delete.play().userId() : script.user(number);
+            // An erase mostly lands on another partition than the plays it removes.
+            String key = event instanceof Erase ? "erase " + number : user.toString();
+            var unused = producer.send(
+                    new ProducerRecord<>(topic, key.getBytes(UTF_8), script.value(number)), (record, failure) -> {
+                        if (failure == null) {
+                            ledger.acknowledge(number, record);
+                        } else {
+                            failures.add(failure);
+                        }
+                    });
+        }
+    }
+}
