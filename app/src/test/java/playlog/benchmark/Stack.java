@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import playlog.e2e.Deployment;
-import playlog.e2e.Program;
 import playlog.e2e.Scratch;
 import playlog.e2e.Servers;
 import playlog.local.LocalCassandra;
@@ -37,10 +36,7 @@ record Stack(LocalKafka kafka, List<LocalCassandra> nodes) implements AutoClosea
     }
 
     long batchWarnings() {
-        return nodes.stream()
-                .flatMap(node -> Program.read(node.log()).lines())
-                .filter(line -> line.contains("BatchStatement"))
-                .count();
+        return nodes.stream().flatMap(Servers::batchWarnings).count();
     }
 
     static Duration cpu(Process process) {

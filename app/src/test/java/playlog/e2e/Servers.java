@@ -7,6 +7,7 @@ import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import playlog.local.LocalCassandra;
 import playlog.local.LocalKafka;
 import playlog.local.LocalServer;
@@ -63,6 +64,13 @@ public record Servers(String kafka, String cassandra) {
                                                     .count()
                                             == nodes.size() - 1));
         }
+    }
+
+    /** The lines in which a node warns of a batch's size or its number of partitions. */
+    public static Stream<String> batchWarnings(LocalCassandra node) {
+        return Program.read(node.log())
+                .lines()
+                .filter(line -> line.matches(".*(Unlogged batch covering|Batch for .* is of size).*"));
     }
 
     private static Servers childJvms() {

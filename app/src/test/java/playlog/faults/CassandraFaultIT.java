@@ -40,7 +40,7 @@ class CassandraFaultIT {
         Rig.patiently().until(() -> late.metric("playlog_records_stored_total") > 0);
         assertThat(late.program().err()).doesNotContain("commitlog_sync");
         check.requireAllDelivered("Cassandra killed, and absent at start");
-        assertThat(Program.read(node.log())).doesNotContain("BatchStatement");
+        assertThat(Servers.batchWarnings(node)).isEmpty();
     }
 
     @Test

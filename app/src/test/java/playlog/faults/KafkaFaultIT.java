@@ -136,7 +136,8 @@ class KafkaFaultIT {
         rig = new Rig();
         String users = rig.deployment.topic(Topic.USERS);
         rig.deployment.configure(
-                Topic.USERS, Map.of("cleanup.policy", "compact", "segment.ms", "50", "min.cleanable.dirty.ratio", "0"));
+                Topic.USERS,
+                Map.of("cleanup.policy", "compact", "segment.ms", "50", "min.cleanable.dirty.ratio", "0.0"));
         var round = new AtomicInteger();
         Rig.patiently().until(() -> {
             String name = "Name " + round.incrementAndGet();

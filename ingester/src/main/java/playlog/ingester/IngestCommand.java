@@ -11,6 +11,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import playlog.kafka.KafkaOptions;
 import playlog.kafka.Topics;
+import playlog.service.Crash;
 import playlog.service.Health;
 import playlog.service.Probes;
 import playlog.service.Service;
@@ -18,6 +19,7 @@ import playlog.store.CassandraOptions;
 import playlog.store.Database;
 import playlog.store.Retention;
 import playlog.store.SchemaCheck;
+import reactor.core.scheduler.Schedulers;
 import reactor.netty.DisposableServer;
 
 /** {@code playlog ingest}: checks its servers, wires the pipeline and runs it. */
@@ -55,6 +57,8 @@ public final class IngestCommand implements Service {
 
     @Override
     public void serve() throws InterruptedException {
+        // Reactor's own threads would only log an Error.
+        Schedulers.onHandleError(Crash::of);
         Retention retention = options.retention();
         ConcurrencyLimit limit = new ConcurrencyLimit(options.maxRequests(), options.slowRequest());
         Capacity capacity = new Capacity(options.bufferBytes());

@@ -4,6 +4,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
+import playlog.service.Crash;
 
 /**
  * Runs tasks one at a time, in order, on the threads that submit them. No thread ever waits for another, and a task that
@@ -25,7 +26,7 @@ final class SerialExecutor implements Executor {
             } while (pending.decrementAndGet() > 0);
         } catch (RuntimeException | Error e) {
             // The caller is often a future's callback, which would swallow this and leave the pipeline idle for good.
-            Thread.getDefaultUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), e);
+            Crash.of(Thread.currentThread(), e);
         }
     }
 }
