@@ -79,7 +79,7 @@ final class Report {
         results.headline().ifPresent(outcome -> {
             Duration allStored = outcome.allStored();
             if (plan.step() != null) {
-                figures.append(figure(Figures.count(outcome.rate()), "plays/s, the highest rate that held"));
+                figures.append(figure(Figures.count(outcome.rate()), "plays/s, highest that held"));
             } else if (allStored != null) {
                 figures.append(figure(Figures.count(outcome.perSecond(allStored)), "plays/s end to end"));
             }
