@@ -40,6 +40,16 @@ public final class LocalCassandra extends LocalServer {
             "java.sql/java.sql",
             "jdk.management/com.sun.management.internal");
 
+    /** As Cassandra's own jvm17-server.options has them. */
+    private static final List<String> STOCK_GC_OPTIONS = List.of(
+            "-XX:+UseG1GC",
+            "-XX:+ParallelRefProcEnabled",
+            "-XX:MaxTenuringThreshold=1",
+            "-XX:G1HeapRegionSize=16m",
+            "-XX:G1RSetUpdatingPauseTimePercent=5",
+            "-XX:MaxGCPauseMillis=300",
+            "-XX:InitiatingHeapOccupancyPercent=70");
+
     private final Map<String, Object> settings = new TreeMap<>();
     private final int heapMebibytes;
 
@@ -87,7 +97,8 @@ public final class LocalCassandra extends LocalServer {
     }
 
     /** The nodes of one new cluster, on 127.0.0.1 and the addresses after it. */
-    public static List<LocalCassandra> cluster(Path folder, int size, Map<String, Object> overrides) {
+    public static List<LocalCassandra> cluster(
+            Path folder, int size, int heapMebibytes, Map<String, Object> overrides) {
         int port = Ports.free();
         int storagePort = Ports.free();
         Map<String, Object> settings = new HashMap<>(overrides);
@@ -95,7 +106,7 @@ public final class LocalCassandra extends LocalServer {
         settings.put("auto_bootstrap", false);
         return IntStream.rangeClosed(1, size)
                 .mapToObj(n -> new LocalCassandra(
-                        folder.resolve("node" + n), "127.0.0." + n, port, storagePort, 2048, settings))
+                        folder.resolve("node" + n), "127.0.0." + n, port, storagePort, heapMebibytes, settings))
                 .toList();
     }
 
@@ -108,9 +119,9 @@ public final class LocalCassandra extends LocalServer {
         List<String> options = new ArrayList<>(List.of(
                 "-Xms" + heapMebibytes + "m",
                 "-Xmx" + heapMebibytes + "m",
-                "-XX:+UseG1GC",
                 "-javaagent:" + memoryAgent(),
                 "-Djdk.attach.allowAttachSelf=true",
+                "-Dio.netty.tryReflectionSetAccessible=true",
                 "-Dcassandra.config=" + config.toUri(),
                 "-Dcassandra.storagedir=" + folder(),
                 "-Dcassandra.triggers_dir=" + Files.createDirectories(folder().resolve("triggers")),
@@ -119,6 +130,7 @@ public final class LocalCassandra extends LocalServer {
                 "-Dcassandra.superuser_setup_delay_ms=0",
                 "-Dcassandra.shutdown_announce_in_ms=0",
                 "-Dlogback.configurationFile=playlog/local/cassandra-logback.xml"));
+        options.addAll(STOCK_GC_OPTIONS);
         OPENED_PACKAGES.forEach(name -> options.add("--add-opens=" + name + "=ALL-UNNAMED"));
         return java(options, "org.apache.cassandra.service.CassandraDaemon");
     }

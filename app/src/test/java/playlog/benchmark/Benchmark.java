@@ -91,12 +91,15 @@ final class Benchmark implements Callable<Integer> {
         }
         try (Stack stack = cluster.start()) {
             var race = new Race(stack, Contender.playlog(), Contender.sink(sinkSettings));
-            warmUp(race, cluster == Scenario.Cluster.ONE_NODE ? 450_000 : 150_000);
+            warmUp(race, cluster == Scenario.Cluster.ONE_NODE ? 750_000 : 150_000);
             for (Scenario scenario : scenarios) {
                 System.err.println(scenario.key());
                 try (Deployment deployment = stack.deploy(scenario.partitions)) {
                     var backlog = new Backlog(deployment, scenario.plays(), scenario.keyed);
-                    races.put(scenario.key(), race.run(backlog, scenario.isHeadline() ? rounds : otherRounds));
+                    races.put(
+                            scenario.key(),
+                            new Race(stack, race.playlog(), sinkFor(scenario))
+                                    .run(backlog, scenario.isHeadline() ? rounds : otherRounds));
                     // Leaves no compaction to run during the next part.
                     deployment.cql("DROP KEYSPACE $keyspace");
                 }
@@ -110,6 +113,13 @@ final class Benchmark implements Callable<Integer> {
                 queries = Queries.measure(stack, rounds);
             }
         }
+    }
+
+    private Contender sinkFor(Scenario scenario) {
+        var settings = new HashMap<>(
+                scenario == Scenario.BACKFILL ? Contender.SINK_TUNING_FOR_BACKFILL : Map.<String, String>of());
+        settings.putAll(sinkSettings);
+        return Contender.sink(settings);
     }
 
     /** Cassandra compiles the code paths of both sides before either is timed. */

@@ -21,14 +21,30 @@ import playlog.kafka.Topic;
 record Contender(String name, Function<Deployment, Program> starter) {
     /** The best of the settings that docs/performance.md lists as tried. */
     private static final Map<String, String> SINK_TUNING = Map.of(
-            "tasks.max", "2",
-            "maxConcurrentRequests", "500",
-            "maxNumberOfRecordsInBatch", "256",
-            "connectionPoolLocalSize", "1",
-            "jmx", "false",
-            "consumer.max.poll.records", "5000",
-            "consumer.max.partition.fetch.bytes", "1048576",
-            "jvm", "-Xms2g -Xmx2g -XX:+UseParallelGC");
+            "tasks.max",
+            "1",
+            "maxConcurrentRequests",
+            "500",
+            "maxNumberOfRecordsInBatch",
+            "512",
+            "connectionPoolLocalSize",
+            "1",
+            "jmx",
+            "false",
+            "datastax-java-driver.advanced.protocol.version",
+            "V4",
+            "consumer.max.poll.records",
+            "100000",
+            "consumer.max.partition.fetch.bytes",
+            "16000000",
+            "consumer.fetch.max.bytes",
+            "16000000",
+            "jvm",
+            "-Xms4g -Xmx4g -Xmn3g -XX:+UseParallelGC");
+
+    /** A backfill's rows share a partition without deep polls, which then only cost memory. */
+    static final Map<String, String> SINK_TUNING_FOR_BACKFILL =
+            Map.of("consumer.max.poll.records", "20000", "consumer.max.partition.fetch.bytes", "1048576");
 
     private static final String MAPPING = "id=value.user_id, "
             + Stream.of(

@@ -17,10 +17,12 @@ record Stack(LocalKafka kafka, List<LocalCassandra> nodes) implements AutoClosea
     static final Map<String, Object> PERIODIC_SYNC =
             Map.of("commitlog_sync", "periodic", "commitlog_sync_period", "10000ms");
 
+    private static final int HEAP_MEBIBYTES = 4096;
+
     static Stack start(int nodes, Map<String, Object> settings) {
         var stack = new Stack(
                 new LocalKafka(Scratch.folder("kafka"), Ports.free(), Map.of()),
-                LocalCassandra.cluster(Scratch.folder("cassandra"), nodes, settings));
+                LocalCassandra.cluster(Scratch.folder("cassandra"), nodes, HEAP_MEBIBYTES, settings));
         Servers.start(stack.kafka());
         Servers.startCluster(stack.nodes());
         return stack;

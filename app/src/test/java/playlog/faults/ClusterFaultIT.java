@@ -34,7 +34,7 @@ class ClusterFaultIT {
 
     @Test
     void threeReplicasCarryOnWithOneDownAndWaitWithTwo() {
-        nodes.addAll(LocalCassandra.cluster(Scratch.folder("cluster"), 3, Map.of()));
+        nodes.addAll(LocalCassandra.cluster(Scratch.folder("cluster"), 3, 1024, Map.of()));
         Servers.startCluster(nodes);
         try (var rig = new Rig(Script.mixed(), nodes, Map.of())) {
             assertThat(rig.deployment

@@ -1,16 +1,12 @@
 package playlog.event;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.google.common.base.Utf8;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.util.EnumSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +21,7 @@ public final class EventReader {
                     .maxNestingDepth(MAX_NESTING)
                     .maxNameLength(MAX_RECORD_BYTES)
                     .build())
+            .disable(JsonFactory.Feature.CHARSET_DETECTION)
             .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
             .build();
 
@@ -35,14 +32,12 @@ public final class EventReader {
             throw new InvalidEventException("record", "has no value; a JSON object is required");
         }
         checkSize(value.length);
-        try {
-            // Jackson's own decoding would guess at UTF-16 and let malformed sequences through.
-            CharBuffer text = UTF_8.newDecoder().decode(ByteBuffer.wrap(value));
-            try (JsonParser parser = JSON.createParser(text.array(), 0, text.limit())) {
-                return readObject(parser);
-            }
-        } catch (CharacterCodingException e) {
+        // Jackson would let overlong forms and encoded surrogates through.
+        if (!Utf8.isWellFormed(value)) {
             throw new InvalidEventException("JSON", "is not UTF-8");
+        }
+        try (JsonParser parser = JSON.createParser(value)) {
+            return readObject(parser);
         } catch (StreamConstraintsException e) {
             throw new InvalidEventException(
                     "JSON", "has nesting deeper than " + MAX_NESTING + " or a number over 1,000 digits long");

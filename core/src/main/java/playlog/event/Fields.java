@@ -84,12 +84,12 @@ public final class Fields {
 
     public Instant instant(Field field) throws InvalidEventException {
         require(field);
+        Object value = value(field);
         try {
-            return value(field) instanceof String text
-                            && !DECIMAL.matcher(text.strip()).matches()
+            return value instanceof String text && text.indexOf(':') >= 0
                     ? Timestamps.parse(text.strip())
                     : Timestamps.ofEpoch(decimal(field));
-        } catch (DateTimeException e) {
+        } catch (DateTimeException | InvalidEventException e) {
             throw new InvalidEventException(field, "must be ISO 8601 with a UTC offset, or an epoch number");
         }
     }

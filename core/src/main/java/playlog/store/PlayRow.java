@@ -6,9 +6,12 @@ import static java.util.Objects.requireNonNullElse;
 import com.datastax.oss.driver.api.core.cql.BoundStatementBuilder;
 import com.datastax.oss.protocol.internal.ProtocolConstants;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import playlog.event.MonthBucket;
 import playlog.event.Play;
 
@@ -28,6 +31,7 @@ public final class PlayRow {
     private static final int TEXTS = 52;
 
     private static final int UNKNOWN = -1;
+    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
     /** Cassandra counts a date in days, with 1970-01-01 in the middle of the unsigned range. */
     private static final int EPOCH_DAY = Integer.MIN_VALUE;
@@ -36,6 +40,23 @@ public final class PlayRow {
     private final short albumTitleBytes;
     private final short titleBytes;
     private final boolean deletion;
+
+    /** A {@link MonthBucket} in one flat object, which is quick to look up. The month is never 0. */
+    public record Partition(long idHigh, long idLow, int month) {
+        /** Mixes well even when ids are counted up rather than random. */
+        @Override
+        public int hashCode() {
+            return Long.hashCode(((idHigh * GOLDEN_RATIO + idLow) * GOLDEN_RATIO + month) * GOLDEN_RATIO);
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Partition that
+                    && idLow == that.idLow
+                    && idHigh == that.idHigh
+                    && month == that.month;
+        }
+    }
 
     public PlayRow(Play play, boolean deletion, long writeTime) {
         byte[] albumTitle = play.albumTitle().getBytes(UTF_8);
@@ -47,7 +68,7 @@ public final class PlayRow {
         packed = ByteBuffer.allocate(TEXTS + albumTitle.length + title.length + performer.length)
                 .putLong(play.userId().getMostSignificantBits())
                 .putLong(play.userId().getLeastSignificantBits())
-                .putInt(EPOCH_DAY + (int) play.bucket().month().atDay(1).toEpochDay())
+                .putInt(EPOCH_DAY + firstDayOfMonth(play.timestamp()))
                 .putLong(play.timestamp().toEpochMilli())
                 .putInt(play.albumYear())
                 .putInt(play.number())
@@ -63,6 +84,11 @@ public final class PlayRow {
     public MonthBucket bucket() {
         ByteBuffer bytes = ByteBuffer.wrap(packed);
         return new MonthBucket(new UUID(bytes.getLong(ID), bytes.getLong(ID + 8)), MonthBucket.monthOf(timestamp()));
+    }
+
+    public Partition partition() {
+        ByteBuffer bytes = ByteBuffer.wrap(packed);
+        return new Partition(bytes.getLong(ID), bytes.getLong(ID + 8), bytes.getInt(MONTH));
     }
 
     public boolean sharesBucketWith(PlayRow other) {
@@ -112,6 +138,11 @@ public final class PlayRow {
     /** Null would write a tombstone; an unset value writes nothing. */
     private ByteBuffer optional(int position) {
         return packed[position] == UNKNOWN ? ProtocolConstants.UNSET_VALUE : slice(position, 4);
+    }
+
+    private static int firstDayOfMonth(Instant instant) {
+        long day = Math.floorDiv(instant.getEpochSecond(), Duration.ofDays(1).toSeconds());
+        return (int) day - LocalDate.ofEpochDay(day).getDayOfMonth() + 1;
     }
 
     private ByteBuffer slice(int position, int size) {

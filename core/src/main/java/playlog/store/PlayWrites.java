@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.BoundStatementBuilder;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -52,11 +53,13 @@ public final class PlayWrites {
 
     /** Lists a month as one in which the user has plays. The entry expires with the month's last possible play. */
     public Mutation month(MonthBucket bucket, long writeTime) {
-        return Mutation.of(indexMonth.bind(
-                bucket.userId(),
-                bucket.month().atDay(1),
-                retention.indexWriteTime(bucket, writeTime),
-                retention.ttl(bucket.end(), Instant.now())));
+        return Mutation.of(indexMonth
+                .boundStatementBuilder()
+                .set(0, bucket.userId(), TypeCodecs.UUID)
+                .set(1, bucket.month().atDay(1), TypeCodecs.DATE)
+                .set(2, retention.indexWriteTime(bucket, writeTime), TypeCodecs.BIGINT)
+                .set(3, retention.ttl(bucket.end(), Instant.now()), TypeCodecs.INT)
+                .build());
     }
 
     private BoundStatement insert(PlayRow row, Instant now) {

@@ -6,7 +6,6 @@ import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
 import playlog.event.CatalogEvent;
 import playlog.event.Event;
-import playlog.event.MonthBucket;
 import playlog.store.PlayRow;
 import reactor.core.publisher.BaseSubscriber;
 import reactor.core.publisher.Flux;
@@ -17,14 +16,14 @@ import reactor.core.publisher.FluxSink;
  * month bucket gather in the meantime, which is what makes a backlog cheap to write.
  */
 final class Coalescer {
-    private static final int BATCH_ROWS = 256;
-
     private final Executor serial = new SerialExecutor();
-    private final Window<MonthBucket, Entry<PlayRow>> plays = new Window<>(BATCH_ROWS);
+    private final PlayLane plays = new PlayLane();
     private final SerialLane<Event> users = new SerialLane<>();
     private final SerialLane<CatalogEvent> catalog = new SerialLane<>();
     private final SerialLane<Rejection> rejected = new SerialLane<>();
     private final Capacity capacity;
+    private boolean behind;
+
     private Runnable advance = () -> {};
 
     Coalescer(Capacity capacity) {
@@ -44,7 +43,9 @@ final class Coalescer {
     void release(Batch batch) {
         serial.execute(() -> {
             capacity.release(batch.heapBytes(), System.nanoTime());
-            if (batch instanceof Batch.Users) {
+            if (batch instanceof Batch.Plays rows) {
+                plays.finished(rows.entries());
+            } else if (batch instanceof Batch.Users) {
                 users.finished();
             } else if (batch instanceof Batch.Catalog) {
                 catalog.finished();
@@ -56,11 +57,12 @@ final class Coalescer {
     }
 
     private void add(Decoder.Decoded poll) {
+        behind = poll.behind();
         long now = System.nanoTime();
         for (Batch batch : List.of(poll.plays(), poll.users(), poll.catalog(), poll.rejected())) {
             capacity.hold(batch.heapBytes(), now);
         }
-        poll.plays().entries().forEach(entry -> plays.add(entry.content().bucket(), entry));
+        plays.addAll(poll.plays().entries());
         users.addAll(poll.users().entries());
         catalog.addAll(poll.catalog().entries());
         rejected.addAll(poll.rejected().entries());
@@ -76,7 +78,12 @@ final class Coalescer {
         if (rejected.isReady()) {
             return new Batch.Rejected(rejected.take());
         }
-        return plays.isEmpty() ? null : new Batch.Plays(plays.take());
+        List<Entry<PlayRow>> rows = plays.take(behind && wantsMore());
+        return rows == null ? null : new Batch.Plays(rows);
+    }
+
+    private boolean wantsMore() {
+        return capacity.hasRoom() && !plays.isAmple();
     }
 
     private final class Intake extends BaseSubscriber<Decoder.Decoded> {
@@ -92,7 +99,7 @@ final class Coalescer {
             while (batches.requestedFromDownstream() > 0 && (batch = take()) != null) {
                 batches.next(batch);
             }
-            if (!pollRequested && capacity.hasRoom()) {
+            if (!pollRequested && wantsMore()) {
                 pollRequested = true;
                 request(1);
             }

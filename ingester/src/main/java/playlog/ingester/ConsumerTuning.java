@@ -18,7 +18,7 @@ final class ConsumerTuning {
         // The default is a fifth of the ingester's heap, for each broker.
         tuning.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 4 * 1024 * 1024);
         // A resumed partition waits this long behind a fetch for idle ones.
-        tuning.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 250);
+        tuning.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100);
         // Finds added partitions in seconds instead of five minutes.
         tuning.put(ConsumerConfig.METADATA_MAX_AGE_CONFIG, 5_000);
         // The newer protocol takes these from the broker, and refuses them here.

@@ -29,13 +29,15 @@ final class Decoder {
     private final IngestMetrics metrics;
 
     /** One poll's entries, sorted by how they are written. */
-    record Decoded(Batch.Plays plays, Batch.Users users, Batch.Catalog catalog, Batch.Rejected rejected) {
-        Decoded() {
+    record Decoded(
+            Batch.Plays plays, Batch.Users users, Batch.Catalog catalog, Batch.Rejected rejected, boolean behind) {
+        Decoded(boolean behind) {
             this(
                     new Batch.Plays(new ArrayList<>()),
                     new Batch.Users(new ArrayList<>()),
                     new Batch.Catalog(new ArrayList<>()),
-                    new Batch.Rejected(new ArrayList<>()));
+                    new Batch.Rejected(new ArrayList<>()),
+                    behind);
         }
     }
 
@@ -44,10 +46,10 @@ final class Decoder {
         this.metrics = metrics;
     }
 
-    Decoded decode(List<Fetch> fetches) {
-        Decoded decoded = new Decoded();
+    Decoded decode(Poll poll) {
+        Decoded decoded = new Decoded(poll.behind());
         Instant now = Instant.now();
-        for (Fetch fetch : fetches) {
+        for (Poll.Fetch fetch : poll.fetches()) {
             Claim claim = fetch.claim();
             List<ConsumerRecord<Payload, Payload>> records = fetch.records();
             if (records.isEmpty()) {

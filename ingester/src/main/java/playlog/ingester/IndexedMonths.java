@@ -1,32 +1,49 @@
 package playlog.ingester;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import playlog.event.MonthBucket;
+import java.util.Arrays;
+import playlog.store.PlayRow;
 
 /**
  * Remembers which months {@code months_by_user} is known to list, to save a write for most plays. No event removes an
  * entry from that table, so the cache can only be wrong if the table was dropped.
+ *
+ * <p>Each bucket has one slot, and takes it from whichever had it. A cache of objects would hold a sixth as many, and give
+ * the garbage collector more to trace than all the rest of the ingester.
  */
 final class IndexedMonths {
-    /** About 150 bytes each, and a tenth of the heap in all. */
-    private static final long MAX_ENTRIES = Runtime.getRuntime().maxMemory() / 1_500;
+    private static final int LONGS_PER_SLOT = 3;
 
-    private final Cache<MonthBucket, Boolean> acknowledged = Caffeine.newBuilder()
-            .maximumSize(MAX_ENTRIES)
-            .executor(Runnable::run)
-            .build();
+    private final long[] slots;
+    private boolean empty = true;
 
-    boolean contains(MonthBucket bucket) {
-        return acknowledged.getIfPresent(bucket) != null;
+    IndexedMonths(long bytes) {
+        slots = new long[(int) Math.min(1 << 26, bytes / Long.BYTES / LONGS_PER_SLOT) * LONGS_PER_SLOT];
+    }
+
+    synchronized boolean contains(PlayRow.Partition partition) {
+        int slot = slot(partition);
+        return slots[slot] == partition.idHigh()
+                && slots[slot + 1] == partition.idLow()
+                && slots[slot + 2] == partition.month();
     }
 
     /** Only for an entry that Cassandra has acknowledged. */
-    void add(MonthBucket bucket) {
-        acknowledged.put(bucket, true);
+    synchronized void add(PlayRow.Partition partition) {
+        int slot = slot(partition);
+        slots[slot] = partition.idHigh();
+        slots[slot + 1] = partition.idLow();
+        slots[slot + 2] = partition.month();
+        empty = false;
     }
 
-    void forget() {
-        acknowledged.invalidateAll();
+    synchronized void forget() {
+        if (!empty) {
+            Arrays.fill(slots, 0);
+            empty = true;
+        }
+    }
+
+    private int slot(PlayRow.Partition partition) {
+        return Math.floorMod(partition.hashCode(), slots.length / LONGS_PER_SLOT) * LONGS_PER_SLOT;
     }
 }

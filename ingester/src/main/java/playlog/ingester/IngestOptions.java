@@ -17,7 +17,7 @@ public final class IngestOptions {
     @Option(
             names = "--max-requests",
             paramLabel = "N",
-            defaultValue = "64",
+            defaultValue = "32",
             description = "The ceiling on requests in flight to Cassandra. The limit adapts below it.")
     private int maxRequests;
 

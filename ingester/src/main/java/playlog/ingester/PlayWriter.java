@@ -2,7 +2,6 @@ package playlog.ingester;
 
 import java.util.ArrayList;
 import java.util.List;
-import playlog.event.MonthBucket;
 import playlog.store.Mutation;
 import playlog.store.PlayRow;
 import playlog.store.PlayWrites;
@@ -22,19 +21,29 @@ final class PlayWriter {
 
     Mono<Void> write(List<Entry<PlayRow>> entries) {
         List<Mutation> mutations = new ArrayList<>();
-        List<MonthBucket> newMonths = new ArrayList<>();
+        List<PlayRow.Partition> newMonths = new ArrayList<>();
         int next = 0;
         while (next < entries.size()) {
             List<PlayRow> rows = bucketRows(entries, next);
             mutations.add(statements.rows(rows));
-            MonthBucket bucket = rows.get(0).bucket();
-            if (!indexed.contains(bucket) && !rows.stream().allMatch(PlayRow::isDeletion)) {
-                mutations.add(statements.month(bucket, entries.get(next).writeTime()));
-                newMonths.add(bucket);
+            PlayRow.Partition partition = rows.get(0).partition();
+            if (!indexed.contains(partition) && hasPlay(rows)) {
+                mutations.add(
+                        statements.month(rows.get(0).bucket(), entries.get(next).writeTime()));
+                newMonths.add(partition);
             }
             next += rows.size();
         }
         return requests.write(mutations).doOnSuccess(done -> newMonths.forEach(indexed::add));
+    }
+
+    private static boolean hasPlay(List<PlayRow> rows) {
+        for (PlayRow row : rows) {
+            if (!row.isDeletion()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The rows from the given one on that share its bucket, as many as fit one mutation. */

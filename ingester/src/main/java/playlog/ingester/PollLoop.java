@@ -30,7 +30,7 @@ import reactor.core.publisher.FluxSink;
  */
 final class PollLoop {
     private static final Logger LOG = LoggerFactory.getLogger(PollLoop.class);
-    private static final Duration BUSY_POLL = Duration.ofMillis(20);
+    private static final Duration BUSY_POLL = Duration.ofMillis(10);
     private static final Duration IDLE_POLL = Duration.ofMillis(500);
     private static final long COMMIT_INTERVAL_NANOS = Duration.ofMillis(100).toNanos();
     private static final Duration DRAIN_LIMIT = Duration.ofSeconds(12);
@@ -46,6 +46,7 @@ final class PollLoop {
     private final Claims claims;
     private final IngestMetrics metrics;
     private long lastCommit = System.nanoTime();
+    private boolean behind;
     private volatile boolean stopping;
 
     PollLoop(KafkaOptions kafka, IngestMetrics metrics) {
@@ -60,12 +61,17 @@ final class PollLoop {
         return claims.all();
     }
 
-    /** One item for each poll. The subscriber must add each fetch's span to its claim before it returns. */
-    Flux<List<Fetch>> poll() {
-        return Flux.create(sink -> {
-            sink.onCancel(this::stop);
-            new Thread(() -> run(sink), "poll").start();
-        });
+    /**
+     * One item for each poll. Nothing is buffered, so the subscriber always runs on the poll thread, where it must add
+     * each fetch's span to its claim.
+     */
+    Flux<Poll> poll() {
+        return Flux.create(
+                sink -> {
+                    sink.onCancel(this::stop);
+                    new Thread(() -> run(sink), "poll").start();
+                },
+                FluxSink.OverflowStrategy.ERROR);
     }
 
     /** Stops reading. The flux completes once what was read is finished and committed, or the time for that is up. */
@@ -73,11 +79,11 @@ final class PollLoop {
         stopping = true;
     }
 
-    private void run(FluxSink<List<Fetch>> sink) {
+    private void run(FluxSink<Poll> sink) {
         try {
             consumer.subscribe(topics.keySet(), claims);
             while (!stopping) {
-                step(sink, sink.requestedFromDownstream() > 0);
+                step(sink);
             }
             drain(sink);
             consumer.close(CloseOptions.timeout(LEAVE_LIMIT));
@@ -87,10 +93,10 @@ final class PollLoop {
         }
     }
 
-    private void drain(FluxSink<List<Fetch>> sink) {
+    private void drain(FluxSink<Poll> sink) {
         Instant deadline = Instant.now().plus(DRAIN_LIMIT);
         while (!isDrained() && !sink.isCancelled() && Instant.now().isBefore(deadline)) {
-            step(sink, false);
+            step(sink);
         }
         claims.commitNow();
         if (!isDrained()) {
@@ -98,9 +104,9 @@ final class PollLoop {
         }
     }
 
-    private void step(FluxSink<List<Fetch>> sink, boolean wanted) {
+    private void step(FluxSink<Poll> sink) {
         try {
-            pollOnce(sink, wanted);
+            pollOnce(sink);
         } catch (TimeoutException e) {
             LOG.debug("Kafka is away, which the lag monitor reports.", e);
         }
@@ -110,15 +116,20 @@ final class PollLoop {
         }
     }
 
-    private void pollOnce(FluxSink<List<Fetch>> sink, boolean wanted) {
+    private void pollOnce(FluxSink<Poll> sink) {
+        boolean demand = sink.requestedFromDownstream() > 0;
+        boolean wanted = demand && !stopping;
         boolean starting = claims.awaitsStart();
         pauseOnly(wanted);
         quota.renew();
         try {
             ConsumerRecords<Payload, Payload> records =
                     consumer.poll(wanted && !starting && isDrained() ? IDLE_POLL : BUSY_POLL);
-            if (!records.nextOffsets().isEmpty()) {
-                sink.next(fetches(records));
+            List<Poll.Fetch> fetches = fetches(records);
+            boolean stillBehind = turns.anyBehind() && !stopping;
+            if (!fetches.isEmpty() || (demand && behind && !stillBehind)) {
+                behind = stillBehind;
+                sink.next(new Poll(fetches, behind));
             }
         } catch (NoOffsetForPartitionException e) {
             LOG.debug("A new partition, which starts below.", e);
@@ -151,10 +162,10 @@ final class PollLoop {
     }
 
     /** The next offsets also step over transaction markers and compacted gaps, where a partition returns no record. */
-    private List<Fetch> fetches(ConsumerRecords<Payload, Payload> records) {
-        List<Fetch> fetches = new ArrayList<>();
+    private List<Poll.Fetch> fetches(ConsumerRecords<Payload, Payload> records) {
+        List<Poll.Fetch> fetches = new ArrayList<>();
         records.nextOffsets().forEach((partition, next) -> {
-            Fetch fetch = new Fetch(claims.of(partition), records.records(partition), next);
+            Poll.Fetch fetch = new Poll.Fetch(claims.of(partition), records.records(partition), next);
             fetches.add(fetch);
             if (fetch.claim().topic() == Topic.PLAYS
                     && (fetch.records().size() >= LARGE_FETCH || turns.hasTurn(partition))) {

@@ -24,6 +24,10 @@ final class Turns<P> {
     private long turnStart;
     private long lastRead;
 
+    boolean anyBehind() {
+        return !behind.isEmpty();
+    }
+
     boolean hasTurn(P partition) {
         return !behind.isEmpty() && current().equals(partition);
     }

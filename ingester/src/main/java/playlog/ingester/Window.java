@@ -2,52 +2,52 @@ package playlog.ingester;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 
-/**
- * A queue in which an item joins the waiting items that share its key. Nothing waits on purpose: groups form only while
- * the writer is busy, and the longer the queue, the larger they grow.
- */
+/** Items waiting in groups, one growing group for each key. A group that reaches the batch size is set aside as full. */
 final class Window<K, V> {
-    private record Group<K, V>(K key, List<V> items) {}
-
     private final int batchSize;
-    private final Queue<Group<K, V>> queue = new ArrayDeque<>();
-    private final Map<K, Group<K, V>> growing = new HashMap<>();
+    private final Map<K, List<V>> growing = new LinkedHashMap<>();
+    private final Queue<List<V>> full = new ArrayDeque<>();
 
     Window(int batchSize) {
         this.batchSize = batchSize;
     }
 
     void add(K key, V item) {
-        Group<K, V> group = growing.get(key);
-        if (group == null) {
-            group = new Group<>(key, new ArrayList<>(2));
-            growing.put(key, group);
-            queue.add(group);
-        }
-        group.items().add(item);
-        if (group.items().size() == batchSize) {
+        List<V> group = growing.computeIfAbsent(key, absent -> new ArrayList<>(2));
+        group.add(item);
+        if (group.size() == batchSize) {
             growing.remove(key);
+            full.add(group);
         }
     }
 
-    boolean isEmpty() {
-        return queue.isEmpty();
+    int fullGroups() {
+        return full.size();
     }
 
-    /** Removes the oldest groups that fit one batch, and returns their items group by group. */
-    List<V> take() {
+    boolean hasGrowing() {
+        return !growing.isEmpty();
+    }
+
+    List<V> takeFull() {
+        return full.remove();
+    }
+
+    /** Removes the oldest growing groups that fit one batch, and returns their items group by group. */
+    List<V> takeOldest() {
         List<V> batch = new ArrayList<>();
-        while (!queue.isEmpty() && batch.size() + queue.element().items().size() <= batchSize) {
-            Group<K, V> group = queue.remove();
-            if (group.items().size() < batchSize) {
-                growing.remove(group.key());
+        for (Iterator<List<V>> groups = growing.values().iterator(); groups.hasNext(); groups.remove()) {
+            List<V> group = groups.next();
+            if (batch.size() + group.size() > batchSize) {
+                break;
             }
-            batch.addAll(group.items());
+            batch.addAll(group);
         }
         return batch;
     }

@@ -31,7 +31,7 @@ final class Writer {
             ConcurrencyLimit limit,
             DeadLetters deadLetters,
             IngestMetrics metrics) {
-        IndexedMonths indexed = new IndexedMonths();
+        IndexedMonths indexed = new IndexedMonths(Runtime.getRuntime().maxMemory() / 20);
         requests = new Requests(database, limit, metrics, indexed::forget);
         plays = new PlayWriter(new PlayWrites(database, retention), indexed, requests);
         users = new UserWrites(database);
@@ -84,6 +84,8 @@ final class Writer {
     }
 
     private static <T> List<Entry<T>> stillOwned(List<Entry<T>> entries) {
-        return entries.stream().filter(entry -> !entry.span().isAbandoned()).toList();
+        List<Entry<T>> owned = new ArrayList<>(entries);
+        owned.removeIf(entry -> entry.span().isAbandoned());
+        return owned;
     }
 }

@@ -8,6 +8,8 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import playlog.event.Album;
 import playlog.event.Play;
 import playlog.kafka.Topic;
@@ -18,12 +20,11 @@ import reactor.test.StepVerifier;
 class CoalescerTest {
     private final Coalescer coalescer = new Coalescer(new Capacity(1_000));
     private final AtomicInteger polls = new AtomicInteger();
+    private boolean behind;
 
     @Test
     void readsOnlyWhileThereIsRoomAndGathersWhatWaits() {
-        var play = new Play(new UUID(0, 0), Play.EARLIEST, "X", "", "", 0, 0, null, null);
-        var batches =
-                coalescer.coalesce(endless(poll -> poll.plays().entries().add(entry(new PlayRow(play, false, 1)))));
+        var batches = coalescer.coalesce(endless(CoalescerTest::addPlay));
 
         StepVerifier.create(batches, 0)
                 .then(() -> assertThat(polls).hasValue(10))
@@ -36,6 +37,17 @@ class CoalescerTest {
                 .then(() -> assertThat(polls).hasValue(20))
                 .thenCancel()
                 .verify(Duration.ofSeconds(30));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, 1", "true, 10"})
+    void playsWaitForOthersOnlyWhenThereIsABacklog(boolean backlog, int secondBatch) {
+        behind = backlog;
+
+        Batch second =
+                coalescer.coalesce(endless(CoalescerTest::addPlay)).skip(1).blockFirst();
+
+        assertThat(second.entries()).hasSize(secondBatch);
     }
 
     @Test
@@ -53,11 +65,16 @@ class CoalescerTest {
 
     private Flux<Decoder.Decoded> endless(Consumer<Decoder.Decoded> fill) {
         return Flux.generate(sink -> {
-            var poll = new Decoder.Decoded();
+            var poll = new Decoder.Decoded(behind);
             fill.accept(poll);
             polls.incrementAndGet();
             sink.next(poll);
         });
+    }
+
+    private static void addPlay(Decoder.Decoded poll) {
+        var play = new Play(new UUID(0, 0), Play.EARLIEST, "X", "", "", 0, 0, null, null);
+        poll.plays().entries().add(entry(new PlayRow(play, false, 1)));
     }
 
     private static <T> Entry<T> entry(T content) {

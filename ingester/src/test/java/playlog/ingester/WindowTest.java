@@ -14,15 +14,16 @@ import net.jqwik.api.constraints.Size;
 class WindowTest {
     private record Item(int key, int sequence) {}
 
+    /** A negative step takes a batch; any other adds an item with that key. */
     @Property(seed = "2", tries = 300)
-    void everyItemLeavesOnceAndTheOldestLeadsEachBatch(
-            @ForAll @Size(max = 200) List<@IntRange(min = -1, max = 6) Integer> keysOrTakes,
+    void everyItemLeavesOnceAndNoneIsOvertakenForGood(
+            @ForAll @Size(max = 200) List<@IntRange(min = -1, max = 6) Integer> steps,
             @ForAll @IntRange(min = 1, max = 12) int batchSize) {
         var window = new Window<Integer, Item>(batchSize);
         var model = new ArrayList<Item>();
         int sequence = 0;
 
-        for (int key : keysOrTakes) {
+        for (int key : steps) {
             if (key >= 0) {
                 var item = new Item(key, sequence++);
                 window.add(key, item);
@@ -34,7 +35,8 @@ class WindowTest {
         while (!model.isEmpty()) {
             take(window, model, batchSize);
         }
-        assertThat(window.isEmpty()).isTrue();
+        assertThat(window.hasGrowing()).isFalse();
+        assertThat(window.fullGroups()).isZero();
     }
 
     @Example
@@ -42,17 +44,22 @@ class WindowTest {
         var window = new Window<Character, String>(4);
         Stream.of("a1", "b1", "c1", "a2", "b2", "c2").forEach(item -> window.add(item.charAt(0), item));
 
-        assertThat(window.take()).containsExactly("a1", "a2", "b1", "b2");
-        assertThat(window.take()).containsExactly("c1", "c2");
+        assertThat(window.takeOldest()).containsExactly("a1", "a2", "b1", "b2");
+        assertThat(window.takeOldest()).containsExactly("c1", "c2");
     }
 
     private static void take(Window<Integer, Item> window, List<Item> model, int batchSize) {
-        List<Item> batch = window.take();
+        boolean full = window.fullGroups() > 0;
+        List<Item> batch = full ? window.takeFull() : window.takeOldest();
         assertThat(batch)
-                .hasSizeBetween(1, batchSize)
+                .hasSizeBetween(full ? batchSize : 1, batchSize)
                 .doesNotHaveDuplicates()
-                .isSubsetOf(model)
-                .startsWith(model.get(0));
+                .isSubsetOf(model);
+        assertThat(batch)
+                .startsWith(model.stream()
+                        .filter(item -> !full || item.key() == batch.get(0).key())
+                        .findFirst()
+                        .orElseThrow());
         model.removeAll(batch);
     }
 }

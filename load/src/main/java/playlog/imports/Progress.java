@@ -4,28 +4,22 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.Writer;
-import java.time.Duration;
 import java.util.Locale;
 import java.util.function.Supplier;
 import org.apache.commons.io.input.BoundedInputStream;
+import playlog.service.StatusLine;
 
-/** Shows how far a long import is: in place on a terminal, and as a line now and then in a log. */
+/** Shows how far a long import is. */
 final class Progress implements AutoCloseable {
-    private static final String CLEAR_LINE = "\r\033[K";
     private static final int ROWS_BETWEEN_LOOKS = 1024;
     private static final int NAME_CHARS = 45;
 
-    private final PrintWriter out;
-    private final boolean isTerminal;
-    private final long intervalNanos;
+    private final StatusLine line;
     private Supplier<String> position = () -> "";
-    private long shownAt = System.nanoTime();
     private long rows;
 
     Progress(PrintWriter out, boolean isTerminal) {
-        this.out = out;
-        this.isTerminal = isTerminal;
-        intervalNanos = Duration.ofMillis(isTerminal ? 200 : 3000).toNanos();
+        line = new StatusLine(out, isTerminal);
     }
 
     static Progress unseen() {
@@ -44,19 +38,13 @@ final class Progress implements AutoCloseable {
     }
 
     void rowRead() {
-        if (++rows % ROWS_BETWEEN_LOOKS == 0 && System.nanoTime() - shownAt > intervalNanos) {
-            shownAt = System.nanoTime();
-            String line = String.format(Locale.ROOT, "%,d rows, %s", rows, position.get());
-            out.print(isTerminal ? CLEAR_LINE + line : line + "\n");
-            out.flush();
+        if (++rows % ROWS_BETWEEN_LOOKS == 0) {
+            line.show(() -> String.format(Locale.ROOT, "%,d rows, %s", rows, position.get()));
         }
     }
 
     @Override
     public void close() {
-        if (isTerminal) {
-            out.print(CLEAR_LINE);
-            out.flush();
-        }
+        line.clear();
     }
 }

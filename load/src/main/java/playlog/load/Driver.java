@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import playlog.event.Play;
 import playlog.kafka.EventProducer;
 import playlog.kafka.Topic;
+import playlog.service.StatusLine;
 import reactor.core.publisher.Mono;
 
 /** Sends workloads, each at its own rate, and follows them until they are readable. */
@@ -24,9 +25,9 @@ final class Driver {
     private final Api api;
     private final Reads reads;
     private final LoadMetrics metrics;
-    private final Progress progress;
+    private final StatusLine progress;
 
-    Driver(EventProducer producer, Backlog backlog, Api api, Reads reads, LoadMetrics metrics, Progress progress) {
+    Driver(EventProducer producer, Backlog backlog, Api api, Reads reads, LoadMetrics metrics, StatusLine progress) {
         this.producer = producer;
         this.backlog = backlog;
         this.api = api;

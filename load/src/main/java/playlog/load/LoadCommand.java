@@ -27,6 +27,7 @@ import playlog.service.FailureException;
 import playlog.service.Health;
 import playlog.service.Probes;
 import playlog.service.Service;
+import playlog.service.StatusLine;
 import playlog.service.UsageException;
 
 /** {@code playlog load}. */
@@ -146,7 +147,7 @@ public final class LoadCommand implements Service {
         Plan plan = plan();
         Repertoire repertoire = repertoire();
         PrintWriter out = spec.commandLine().getOut();
-        Progress progress = new Progress(spec.commandLine().getErr(), CommandLine.Help.Ansi.AUTO.enabled());
+        StatusLine progress = new StatusLine(spec.commandLine().getErr(), CommandLine.Help.Ansi.AUTO.enabled());
         // Reads have their own connections, so that a queue of them does not pass for staleness.
         try (Api api = apiOptions.connect();
                 Api readApi = apiOptions.connect()) {
@@ -253,7 +254,7 @@ public final class LoadCommand implements Service {
     }
 
     /** The server lasts as long as the process, so that Prometheus can scrape it during verification too. */
-    private void expose(Probes probes, Progress progress) {
+    private void expose(Probes probes, StatusLine progress) {
         try {
             probes.listen(metricsHost, metricsPort);
         } catch (FailureException e) {

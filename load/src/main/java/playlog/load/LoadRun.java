@@ -8,18 +8,19 @@ import org.apache.kafka.common.errors.InterruptException;
 import playlog.kafka.EventProducer;
 import playlog.kafka.KafkaOptions;
 import playlog.service.FailureException;
+import playlog.service.StatusLine;
 
 /** Carries out a plan: one run or a ramp, then verification. */
 final class LoadRun {
     private final Plan plan;
     private final Repertoire repertoire;
     private final Api api;
-    private final Progress progress;
+    private final StatusLine progress;
     private final PrintWriter out;
     private final Results results;
     private final List<Workload> workloads = new ArrayList<>();
 
-    LoadRun(Plan plan, Repertoire repertoire, Api api, Progress progress, PrintWriter out) {
+    LoadRun(Plan plan, Repertoire repertoire, Api api, StatusLine progress, PrintWriter out) {
         this.plan = plan;
         this.repertoire = repertoire;
         this.api = api;

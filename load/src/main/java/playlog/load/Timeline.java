@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import playlog.kafka.Topic;
 import playlog.service.FailureException;
+import playlog.service.StatusLine;
 import reactor.core.Disposable;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
@@ -15,7 +16,7 @@ final class Timeline implements AutoCloseable {
 
     private final LoadMetrics metrics;
     private final Backlog backlog;
-    private final Progress progress;
+    private final StatusLine progress;
     private final long events;
     private final List<Tick> ticks;
     private final long startNanos;
@@ -38,7 +39,7 @@ final class Timeline implements AutoCloseable {
             Percentiles historyReads) {}
 
     /** Adds to {@code ticks} until it is closed. {@code events} is how many will be published, or 0 if that is open. */
-    Timeline(LoadMetrics metrics, Backlog backlog, Progress progress, long events, List<Tick> ticks) {
+    Timeline(LoadMetrics metrics, Backlog backlog, StatusLine progress, long events, List<Tick> ticks) {
         this.metrics = metrics;
         this.backlog = backlog;
         this.progress = progress;

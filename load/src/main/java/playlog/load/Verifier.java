@@ -3,6 +3,7 @@ package playlog.load;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import playlog.service.StatusLine;
 import reactor.core.Exceptions;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -13,7 +14,7 @@ final class Verifier {
 
     private Verifier() {}
 
-    static Findings verify(List<Workload> workloads, Api api, Progress progress) throws InterruptedException {
+    static Findings verify(List<Workload> workloads, Api api, StatusLine progress) throws InterruptedException {
         long events = workloads.stream().mapToLong(Workload::events).sum();
         Findings findings = new Findings(events);
         Runnable showProgress = () -> progress.show(() -> {

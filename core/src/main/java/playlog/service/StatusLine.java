@@ -1,11 +1,11 @@
-package playlog.load;
+package playlog.service;
 
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.function.Supplier;
 
 /** A status line that is redrawn on a terminal, and printed every few seconds anywhere else. */
-final class Progress {
+public final class StatusLine {
     private static final String ERASE_LINE = "\r\033[K";
 
     private final PrintWriter err;
@@ -13,13 +13,13 @@ final class Progress {
     private final long intervalNanos;
     private long shownAt = System.nanoTime();
 
-    Progress(PrintWriter err, boolean terminal) {
+    public StatusLine(PrintWriter err, boolean terminal) {
         this.err = err;
         this.terminal = terminal;
         intervalNanos = Duration.ofMillis(terminal ? 200 : 4_900).toNanos();
     }
 
-    synchronized void show(Supplier<String> status) {
+    public synchronized void show(Supplier<String> status) {
         long now = System.nanoTime();
         if (now - shownAt >= intervalNanos) {
             shownAt = now;
@@ -29,12 +29,12 @@ final class Progress {
     }
 
     /** A line that stays. */
-    synchronized void note(String line) {
+    public synchronized void note(String line) {
         clear();
         err.println(line);
     }
 
-    synchronized void clear() {
+    public synchronized void clear() {
         if (terminal) {
             err.print(ERASE_LINE);
             err.flush();
