@@ -41,13 +41,12 @@ class CoalescerTest {
 
     @ParameterizedTest
     @CsvSource({"false, 1", "true, 10"})
-    void playsWaitForOthersOnlyWhenThereIsABacklog(boolean backlog, int secondBatch) {
+    void playsWaitForOthersOnlyWhenThereIsABacklog(boolean backlog, int firstBatch) {
         behind = backlog;
 
-        Batch second =
-                coalescer.coalesce(endless(CoalescerTest::addPlay)).skip(1).blockFirst();
+        Batch first = coalescer.coalesce(endless(CoalescerTest::addPlay)).blockFirst(Duration.ofSeconds(30));
 
-        assertThat(second.entries()).hasSize(secondBatch);
+        assertThat(first.entries()).hasSize(firstBatch);
     }
 
     @Test
