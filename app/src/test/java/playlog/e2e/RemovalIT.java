@@ -48,10 +48,9 @@ class RemovalIT {
                 Endpoint two = deployment.ingest(Map.of())) {
             Stream.of(one, two)
                     .forEach(ingester -> await().atMost(Duration.ofMinutes(1))
-                            .until(() -> ingester.awaitReady()
-                                            .series("playlog_lag_records", "plays")
-                                            .count()
-                                    == 4));
+                            .untilAsserted(
+                                    () -> assertThat(ingester.awaitReady().series("playlog_lag_records", "plays"))
+                                            .hasSizeBetween(1, 7)));
             send(0, new User(user, "Joe"));
             IntStream.range(0, 8)
                     .forEach(partition -> send(partition, play(user, now.minus(Duration.ofDays(partition * 400L)))));

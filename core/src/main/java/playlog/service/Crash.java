@@ -2,12 +2,25 @@ package playlog.service;
 
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import reactor.core.publisher.Hooks;
+import reactor.core.scheduler.Schedulers;
 
 /** Ends the process when one of its threads dies: the service would otherwise idle while looking healthy. */
 public final class Crash {
     private static final Logger LOG = LoggerFactory.getLogger(Crash.class);
 
     private Crash() {}
+
+    /** Reactor would only log an Error that ends one of its workers, or that it has no subscriber left to tell. */
+    public static void onReactorErrors() {
+        Schedulers.onHandleError(Crash::of);
+        Hooks.onErrorDropped(dropped -> {
+            if (dropped instanceof Error) {
+                of(Thread.currentThread(), dropped);
+            }
+            LOG.debug("A failure came after its request had ended.", dropped);
+        });
+    }
 
     public static void of(Thread thread, Throwable error) {
         try {

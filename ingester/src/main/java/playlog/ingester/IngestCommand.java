@@ -19,7 +19,6 @@ import playlog.store.CassandraOptions;
 import playlog.store.Database;
 import playlog.store.Retention;
 import playlog.store.SchemaCheck;
-import reactor.core.scheduler.Schedulers;
 import reactor.netty.DisposableServer;
 
 /** {@code playlog ingest}: checks its servers, wires the pipeline and runs it. */
@@ -57,8 +56,7 @@ public final class IngestCommand implements Service {
 
     @Override
     public void serve() throws InterruptedException {
-        // Reactor's own threads would only log an Error.
-        Schedulers.onHandleError(Crash::of);
+        Crash.onReactorErrors();
         Retention retention = options.retention();
         ConcurrencyLimit limit = new ConcurrencyLimit(options.maxRequests(), options.slowRequest());
         Capacity capacity = new Capacity(options.bufferBytes());

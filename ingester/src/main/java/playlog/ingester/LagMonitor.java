@@ -65,6 +65,8 @@ final class LagMonitor implements AutoCloseable {
     @Override
     public void close() {
         schedule.dispose();
+        // A polite close would wait for a call that an absent broker never answers.
+        admin.close(Duration.ZERO);
     }
 
     private void measure() {
