@@ -13,6 +13,8 @@
   <logger name="com.datastax" level="${PLAYLOG_CLIENT_LOG_LEVEL:-OFF}"/>
   <!-- Its warnings quote requests, and so tokens and user ids. -->
   <logger name="reactor.netty" level="${PLAYLOG_CLIENT_LOG_LEVEL:-OFF}"/>
+  <!-- The driver sometimes trips this, harmlessly, by closing faster than it can add its own listener. -->
+  <logger name="io.netty.util.concurrent.DefaultPromise.rejectedExecution" level="OFF"/>
 
   <root level="WARN">
     <appender-ref ref="stderr"/>
