@@ -28,6 +28,7 @@ import playlog.store.CassandraOptions;
 import playlog.store.Database;
 import playlog.store.Schema;
 import playlog.store.SchemaCheck;
+import playlog.store.SchemaSetup;
 
 /** {@code playlog schema}. Concurrent schema changes are unsafe in Cassandra, so no service makes any. */
 @Command(name = "schema", description = "Create or upgrade the keyspace, tables and topics. Safe to repeat.")
@@ -115,18 +116,11 @@ final class SchemaCommand implements Runnable {
         try (Database database = cassandra.connect(DRIVER_TUNING, null)) {
             Map<String, Integer> replicas = chosen.isEmpty() ? defaultReplication(database) : chosen;
             SchemaCheck.requireNotNewer(database);
-            Schema.statements(database.keyspace(), replicas).forEach(statement -> apply(database, statement));
+            SchemaSetup.apply(database, replicas);
             SchemaCheck.require(database);
             requireReplication(database, chosen);
         } catch (DriverException e) {
             throw SchemaCheck.explain(e);
-        }
-    }
-
-    private static void apply(Database database, String statement) {
-        if (!database.session().execute(statement).getExecutionInfo().isSchemaInAgreement()) {
-            throw new FailureException(
-                    "Cassandra's nodes do not agree on the schema. Check `nodetool describecluster`, then try again.");
         }
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import java.util.Iterator;
+import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -36,6 +37,11 @@ final class Backlog {
             });
         }
         long[] all = hashes.build().toArray();
+        assertThat(deployment.ends(List.of(Topic.PLAYS)).values().stream()
+                        .mapToLong(end -> end)
+                        .sum())
+                .as("records in Kafka")
+                .isEqualTo(all.length);
         var summary = LongStream.of(all).sorted().distinct().summaryStatistics();
         records = all.length;
         distinct = summary.getCount();

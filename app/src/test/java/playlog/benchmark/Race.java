@@ -66,7 +66,7 @@ record Race(Stack stack, Contender playlog, Contender sink) {
             Duration client = Stack.cpu(program.process());
             Duration cassandra = stack.cassandraCpu();
             Duration kafka = Stack.cpu(stack.kafka().process());
-            await().atMost(Duration.ofMinutes(20))
+            await().atMost(Duration.ofMinutes(10))
                     .failFast(program::requireAlive)
                     .until(() -> deployment.committed().values().stream()
                                     .mapToLong(offset -> offset)

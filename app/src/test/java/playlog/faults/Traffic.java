@@ -37,11 +37,14 @@ final class Traffic implements AutoCloseable {
         this.script = script;
         this.ledger = ledger;
         topic = deployment.topic(Topic.PLAYS);
+        // With several requests in flight, a partition that has just been added can refuse its first batch for good.
         producer = deployment
                 .kafka()
                 .producer(Map.of(
                         "batch.size",
                         256 * 1024,
+                        "max.in.flight.requests.per.connection",
+                        1,
                         "linger.ms",
                         10,
                         "compression.type",

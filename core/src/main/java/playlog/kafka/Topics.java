@@ -23,9 +23,13 @@ import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 import playlog.service.FailureException;
 import playlog.store.Schema;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+import reactor.util.retry.Retry;
 
 /** Creates Playlog's topics, and checks that they have the settings its ordering rests on. */
 public final class Topics {
@@ -69,6 +73,7 @@ public final class Topics {
             }
         }
         kafka.await(admin.createTopics(missing).all());
+        awaitLeaders(missing.stream().map(NewTopic::name).toList());
     }
 
     /** Throws a failure that names the first input topic that the ingester cannot use. */
@@ -115,6 +120,19 @@ public final class Topics {
                 .entrySet()
                 .stream()
                 .collect(toMap(Map.Entry::getKey, found -> found.getValue().offset()));
+    }
+
+    /**
+     * A broker learns of a new partition a moment after its creation. If it turns away a producer's first batch and takes
+     * the second, it refuses the first for good, as out of order.
+     */
+    private void awaitLeaders(List<String> names) {
+        Mono.fromCallable(() -> offsets(partitions(names), OffsetSpec.latest()))
+                .retryWhen(Retry.fixedDelay(50, Duration.ofMillis(100))
+                        .scheduler(Schedulers.boundedElastic())
+                        .filter(failure -> failure.getCause() instanceof UnknownTopicOrPartitionException)
+                        .onRetryExhaustedThrow((retry, last) -> last.failure()))
+                .block();
     }
 
     private Duration unchangedRetention(Set<String> existing) {
