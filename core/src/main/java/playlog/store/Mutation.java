@@ -15,14 +15,21 @@ import java.util.function.Supplier;
  */
 public record Mutation(ByteBuffer partitionKey, int bytes, Supplier<List<BoundStatement>> statements) {
 
-    /** What Cassandra counts for a row beyond its values: its liveness, its deletion time and a few cell headers. */
-    static final int ROW_OVERHEAD = 128;
+    // What Cassandra 5.0 counts beyond the values, at most: write times, expiries and deletion times.
+    static final int PARTITION_OVERHEAD = 29;
+    static final int ROW_OVERHEAD = 33;
+    static final int CELL_OVERHEAD = 20;
 
     static Mutation of(BoundStatement statement) {
         int bytes = ROW_OVERHEAD;
         for (ByteBuffer value : statement.getValues()) {
-            bytes += value == null ? 0 : value.remaining();
+            bytes += CELL_OVERHEAD + (value == null ? 0 : value.remaining());
         }
-        return new Mutation(requireNonNull(statement.getRoutingKey()), bytes, () -> List.of(statement));
+        return of(statement, bytes);
+    }
+
+    static Mutation of(BoundStatement statement, int rowBytes) {
+        return new Mutation(
+                requireNonNull(statement.getRoutingKey()), PARTITION_OVERHEAD + rowBytes, () -> List.of(statement));
     }
 }

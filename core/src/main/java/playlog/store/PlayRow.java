@@ -11,7 +11,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 import playlog.event.MonthBucket;
 import playlog.event.Play;
 
@@ -28,7 +27,10 @@ public final class PlayRow {
     private static final int LENGTH = 36;
     private static final int PLAYED_MS = 40;
     private static final int WRITE_TIME = 44;
-    private static final int TEXTS = 52;
+    private static final int DELETION = 52;
+    private static final int ALBUM_TITLE_BYTES = 53;
+    private static final int TITLE_BYTES = 55;
+    private static final int TEXTS = 57;
 
     private static final int UNKNOWN = -1;
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
@@ -36,36 +38,25 @@ public final class PlayRow {
     /** Cassandra counts a date in days, with 1970-01-01 in the middle of the unsigned range. */
     private static final int EPOCH_DAY = Integer.MIN_VALUE;
 
-    private final byte[] packed;
-    private final short albumTitleBytes;
-    private final short titleBytes;
-    private final boolean deletion;
+    private final ByteBuffer packed;
 
     /** A {@link MonthBucket} in one flat object, which is quick to look up. The month is never 0. */
     public record Partition(long idHigh, long idLow, int month) {
         /** Mixes well even when ids are counted up rather than random. */
-        @Override
-        public int hashCode() {
-            return Long.hashCode(((idHigh * GOLDEN_RATIO + idLow) * GOLDEN_RATIO + month) * GOLDEN_RATIO);
-        }
-
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Partition that
-                    && idLow == that.idLow
-                    && idHigh == that.idHigh
-                    && month == that.month;
+        public long hash() {
+            return ((idHigh * GOLDEN_RATIO + idLow) * GOLDEN_RATIO + month) * GOLDEN_RATIO;
         }
     }
 
-    public PlayRow(Play play, boolean deletion, long writeTime) {
+    private PlayRow(ByteBuffer packed) {
+        this.packed = packed;
+    }
+
+    public static PlayRow of(Play play, boolean deletion, long writeTime) {
         byte[] albumTitle = play.albumTitle().getBytes(UTF_8);
         byte[] title = play.title().getBytes(UTF_8);
         byte[] performer = play.performer().getBytes(UTF_8);
-        this.deletion = deletion;
-        albumTitleBytes = (short) albumTitle.length;
-        titleBytes = (short) title.length;
-        packed = ByteBuffer.allocate(TEXTS + albumTitle.length + title.length + performer.length)
+        return new PlayRow(ByteBuffer.allocate(TEXTS + albumTitle.length + title.length + performer.length)
                 .putLong(play.userId().getMostSignificantBits())
                 .putLong(play.userId().getLeastSignificantBits())
                 .putInt(EPOCH_DAY + firstDayOfMonth(play.timestamp()))
@@ -75,69 +66,87 @@ public final class PlayRow {
                 .putInt(requireNonNullElse(play.length(), UNKNOWN))
                 .putInt(requireNonNullElse(play.playedMs(), UNKNOWN))
                 .putLong(writeTime)
+                .put((byte) (deletion ? 1 : 0))
+                .putShort((short) albumTitle.length)
+                .putShort((short) title.length)
                 .put(albumTitle)
                 .put(title)
-                .put(performer)
-                .array();
+                .put(performer));
+    }
+
+    /** The row that {@link #writeTo} left in that part of the array. */
+    public static PlayRow copyOf(byte[] source, int from, int to) {
+        return new PlayRow(ByteBuffer.wrap(Arrays.copyOfRange(source, from, to)));
+    }
+
+    public void writeTo(ByteBuffer target) {
+        target.put(packed.array());
+    }
+
+    /** The packed size. */
+    public int size() {
+        return packed.capacity();
     }
 
     public MonthBucket bucket() {
-        ByteBuffer bytes = ByteBuffer.wrap(packed);
-        return new MonthBucket(new UUID(bytes.getLong(ID), bytes.getLong(ID + 8)), MonthBucket.monthOf(timestamp()));
+        return new MonthBucket(new UUID(packed.getLong(ID), packed.getLong(ID + 8)), MonthBucket.monthOf(timestamp()));
     }
 
     public Partition partition() {
-        ByteBuffer bytes = ByteBuffer.wrap(packed);
-        return new Partition(bytes.getLong(ID), bytes.getLong(ID + 8), bytes.getInt(MONTH));
+        return new Partition(packed.getLong(ID), packed.getLong(ID + 8), packed.getInt(MONTH));
     }
 
     public boolean sharesBucketWith(PlayRow other) {
-        return Arrays.equals(packed, ID, TIMESTAMP, other.packed, ID, TIMESTAMP);
+        return Arrays.equals(packed.array(), ID, TIMESTAMP, other.packed.array(), ID, TIMESTAMP);
     }
 
     public boolean isDeletion() {
-        return deletion;
+        return packed.get(DELETION) != 0;
+    }
+
+    public long writeTime() {
+        return packed.getLong(WRITE_TIME);
     }
 
     /** At least the size Cassandra counts towards its batch thresholds. */
     public int bytes() {
-        return Mutation.ROW_OVERHEAD + packed.length - TEXTS;
+        return Mutation.ROW_OVERHEAD + 2 * Mutation.CELL_OVERHEAD + (WRITE_TIME - TIMESTAMP) + (size() - TEXTS);
     }
 
     Instant timestamp() {
-        return Instant.ofEpochMilli(ByteBuffer.wrap(packed).getLong(TIMESTAMP));
+        return Instant.ofEpochMilli(packed.getLong(TIMESTAMP));
     }
 
     /** Binds the primary key, in the table's order, from the given index on. */
     BoundStatementBuilder bindKey(BoundStatementBuilder statement, int first) {
-        int title = TEXTS + albumTitleBytes;
-        int performer = title + titleBytes;
+        int title = TEXTS + packed.getShort(ALBUM_TITLE_BYTES);
+        int performer = title + packed.getShort(TITLE_BYTES);
         return statement
                 .setBytesUnsafe(first, slice(ID, 16))
                 .setBytesUnsafe(first + 1, slice(MONTH, 4))
                 .setBytesUnsafe(first + 2, slice(TIMESTAMP, 8))
-                .setBytesUnsafe(first + 3, slice(TEXTS, albumTitleBytes))
+                .setBytesUnsafe(first + 3, slice(TEXTS, title - TEXTS))
                 .setBytesUnsafe(first + 4, slice(ALBUM_YEAR, 4))
                 .setBytesUnsafe(first + 5, slice(NUMBER, 4))
-                .setBytesUnsafe(first + 6, slice(title, titleBytes))
-                .setBytesUnsafe(first + 7, slice(performer, packed.length - performer));
+                .setBytesUnsafe(first + 6, slice(title, performer - title))
+                .setBytesUnsafe(first + 7, slice(performer, size() - performer));
     }
 
-    ByteBuffer length() {
+    ByteBuffer lengthValue() {
         return optional(LENGTH);
     }
 
-    ByteBuffer playedMs() {
+    ByteBuffer playedMsValue() {
         return optional(PLAYED_MS);
     }
 
-    ByteBuffer writeTime() {
+    ByteBuffer writeTimeValue() {
         return slice(WRITE_TIME, 8);
     }
 
     /** Null would write a tombstone; an unset value writes nothing. */
     private ByteBuffer optional(int position) {
-        return packed[position] == UNKNOWN ? ProtocolConstants.UNSET_VALUE : slice(position, 4);
+        return packed.getInt(position) == UNKNOWN ? ProtocolConstants.UNSET_VALUE : slice(position, 4);
     }
 
     private static int firstDayOfMonth(Instant instant) {
@@ -146,6 +155,6 @@ public final class PlayRow {
     }
 
     private ByteBuffer slice(int position, int size) {
-        return ByteBuffer.wrap(packed, position, size);
+        return ByteBuffer.wrap(packed.array(), position, size);
     }
 }

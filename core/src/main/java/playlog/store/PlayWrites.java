@@ -35,7 +35,7 @@ public final class PlayWrites {
 
     /** The rows must share one month bucket. */
     public Mutation rows(List<PlayRow> rows) {
-        int bytes = 0;
+        int bytes = Mutation.PARTITION_OVERHEAD;
         for (PlayRow row : rows) {
             bytes += row.bytes();
         }
@@ -53,26 +53,28 @@ public final class PlayWrites {
 
     /** Lists a month as one in which the user has plays. The entry expires with the month's last possible play. */
     public Mutation month(MonthBucket bucket, long writeTime) {
-        return Mutation.of(indexMonth
+        BoundStatement entry = indexMonth
                 .boundStatementBuilder()
                 .set(0, bucket.userId(), TypeCodecs.UUID)
                 .set(1, bucket.month().atDay(1), TypeCodecs.DATE)
                 .set(2, retention.indexWriteTime(bucket, writeTime), TypeCodecs.BIGINT)
                 .set(3, retention.ttl(bucket.end(), Instant.now()), TypeCodecs.INT)
-                .build());
+                .build();
+        // The month is all that the row holds.
+        return Mutation.of(entry, Mutation.ROW_OVERHEAD + Integer.BYTES);
     }
 
     private BoundStatement insert(PlayRow row, Instant now) {
         BoundStatementBuilder statement = row.bindKey(insert.boundStatementBuilder(), 0)
-                .setBytesUnsafe(8, row.length())
-                .setBytesUnsafe(9, row.playedMs())
-                .setBytesUnsafe(10, row.writeTime());
+                .setBytesUnsafe(8, row.lengthValue())
+                .setBytesUnsafe(9, row.playedMsValue())
+                .setBytesUnsafe(10, row.writeTimeValue());
         return (retention.period() == null ? statement : statement.setInt(11, retention.ttl(row.timestamp(), now)))
                 .build();
     }
 
     private BoundStatement delete(PlayRow row) {
-        return row.bindKey(delete.boundStatementBuilder().setBytesUnsafe(0, row.writeTime()), 1)
+        return row.bindKey(delete.boundStatementBuilder().setBytesUnsafe(0, row.writeTimeValue()), 1)
                 .build();
     }
 }

@@ -10,41 +10,55 @@ import java.util.concurrent.atomic.AtomicLong;
 final class Capacity {
     static final Duration HORIZON = Duration.ofSeconds(5);
 
-    private static final long FLOOR = 8L * 1024 * 1024;
+    private static final long MEBIBYTE = 1024 * 1024;
+    private static final long FLOOR = 8 * MEBIBYTE;
+
+    /** About what one small node stores within the horizon. */
+    private static final long FIRST_GUESS = 48 * MEBIBYTE;
+
     private static final long SAMPLE_NANOS = Duration.ofMillis(500).toNanos();
 
     private final long ceiling;
     private final AtomicLong held = new AtomicLong();
     private volatile long limit;
-    private long sampleStart;
+    private int writesUnderWay;
+    private long busySince;
+    private long sampleNanos;
     private long sampleBytes;
 
     Capacity(long ceiling) {
         this.ceiling = ceiling;
-        limit = Math.min(ceiling, FLOOR);
+        limit = Math.min(ceiling, FIRST_GUESS);
     }
 
-    void hold(long bytes, long now) {
-        if (held.getAndAdd(bytes) == 0) {
-            // Idle time says nothing about Cassandra's speed.
-            sampleStart = now;
-            sampleBytes = 0;
+    void hold(long bytes) {
+        held.addAndGet(bytes);
+    }
+
+    /** Time without a write under way says nothing about Cassandra's speed, so it is not counted. */
+    void writeBegan(long now) {
+        if (writesUnderWay++ == 0) {
+            busySince = now;
         }
     }
 
-    void release(long bytes, long now) {
+    void writeEnded(long bytes, long now) {
+        writesUnderWay--;
         held.addAndGet(-bytes);
         sampleBytes += bytes;
-        if (now - sampleStart >= SAMPLE_NANOS) {
-            double inHorizon = (double) sampleBytes * HORIZON.toNanos() / (now - sampleStart);
+        sampleNanos += now - busySince;
+        busySince = now;
+        if (sampleNanos >= SAMPLE_NANOS) {
+            double inHorizon = (double) sampleBytes * HORIZON.toNanos() / sampleNanos;
             limit = Math.min(ceiling, Math.max(FLOOR, (long) inHorizon));
-            sampleStart = now;
+            sampleNanos = 0;
             sampleBytes = 0;
         }
     }
 
-    boolean hasRoom() {
-        return held() < limit;
+    /** The share in use, counting memory that holds nothing and cannot be freed yet. */
+    double usage(long gapBytes) {
+        return Math.max((double) held() / limit, (double) (held() + gapBytes) / ceiling);
     }
 
     long held() {

@@ -16,8 +16,11 @@ import reactor.core.publisher.FluxSink;
  * month bucket gather in the meantime, which is what makes a backlog cheap to write.
  */
 final class Coalescer {
+    /** The share of the capacity at which writing a backlog starts. From there on, reading and writing overlap. */
+    private static final double GATHER_UNTIL = 0.75;
+
     private final Executor serial = new SerialExecutor();
-    private final PlayLane plays = new PlayLane();
+    private final PlayLane plays;
     private final SerialLane<Event> users = new SerialLane<>();
     private final SerialLane<CatalogEvent> catalog = new SerialLane<>();
     private final SerialLane<Rejection> rejected = new SerialLane<>();
@@ -26,7 +29,8 @@ final class Coalescer {
 
     private Runnable advance = () -> {};
 
-    Coalescer(Capacity capacity) {
+    Coalescer(Capacity capacity, int maxRequests) {
+        plays = new PlayLane(maxRequests);
         this.capacity = capacity;
     }
 
@@ -42,7 +46,7 @@ final class Coalescer {
 
     void release(Batch batch) {
         serial.execute(() -> {
-            capacity.release(batch.heapBytes(), System.nanoTime());
+            capacity.writeEnded(batch.heapBytes(), System.nanoTime());
             if (batch instanceof Batch.Plays rows) {
                 plays.finished(rows.entries());
             } else if (batch instanceof Batch.Users) {
@@ -58,9 +62,8 @@ final class Coalescer {
 
     private void add(Decoder.Decoded poll) {
         behind = poll.behind();
-        long now = System.nanoTime();
         for (Batch batch : List.of(poll.plays(), poll.users(), poll.catalog(), poll.rejected())) {
-            capacity.hold(batch.heapBytes(), now);
+            capacity.hold(batch.heapBytes());
         }
         plays.addAll(poll.plays().entries());
         users.addAll(poll.users().entries());
@@ -78,12 +81,16 @@ final class Coalescer {
         if (rejected.isReady()) {
             return new Batch.Rejected(rejected.take());
         }
-        List<Entry<PlayRow>> rows = plays.take(behind && wantsMore());
+        List<Entry<PlayRow>> rows = plays.take(behind && !plays.isAmple() && usage() < GATHER_UNTIL);
         return rows == null ? null : new Batch.Plays(rows);
     }
 
     private boolean wantsMore() {
-        return capacity.hasRoom() && !plays.isAmple();
+        return usage() < 1 && !plays.isAmple();
+    }
+
+    private double usage() {
+        return capacity.usage(plays.gapBytes());
     }
 
     private final class Intake extends BaseSubscriber<Decoder.Decoded> {
@@ -97,6 +104,7 @@ final class Coalescer {
         void advance() {
             Batch batch;
             while (batches.requestedFromDownstream() > 0 && (batch = take()) != null) {
+                capacity.writeBegan(System.nanoTime());
                 batches.next(batch);
             }
             if (!pollRequested && wantsMore()) {

@@ -19,9 +19,6 @@ import playlog.store.Schema;
 
 /** Turns fetched records into entries: each gets its write time, and becomes either a change or a rejection. */
 final class Decoder {
-    /** An entry, a packed row and a share of its group's bookkeeping. */
-    private static final int ROW_HEAP_BYTES = 80;
-
     /** An entry and an event's objects, without their text. */
     private static final int EVENT_HEAP_BYTES = 400;
 
@@ -129,8 +126,8 @@ final class Decoder {
 
     private static Entry<PlayRow> row(
             Span span, ConsumerRecord<?, ?> record, long writeTime, Play play, boolean deletion) {
-        PlayRow row = new PlayRow(play, deletion, writeTime);
-        return entry(span, record, writeTime, ROW_HEAP_BYTES + row.bytes(), row);
+        PlayRow row = PlayRow.of(play, deletion, writeTime);
+        return entry(span, record, writeTime, Spool.heapBytes(row), row);
     }
 
     private static <T> Entry<T> entry(

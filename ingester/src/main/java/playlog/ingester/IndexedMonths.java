@@ -44,6 +44,6 @@ final class IndexedMonths {
     }
 
     private int slot(PlayRow.Partition partition) {
-        return Math.floorMod(partition.hashCode(), slots.length / LONGS_PER_SLOT) * LONGS_PER_SLOT;
+        return Math.floorMod(Long.hashCode(partition.hash()), slots.length / LONGS_PER_SLOT) * LONGS_PER_SLOT;
     }
 }

@@ -88,7 +88,7 @@ public final class IngestCommand implements Service {
                 new Ingester(
                                 pollLoop,
                                 new Decoder(retention, metrics),
-                                new Coalescer(capacity),
+                                new Coalescer(capacity, options.maxRequests()),
                                 store.writer(),
                                 options.maxRequests())
                         .run();

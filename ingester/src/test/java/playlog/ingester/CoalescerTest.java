@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -18,7 +19,10 @@ import reactor.core.publisher.Flux;
 import reactor.test.StepVerifier;
 
 class CoalescerTest {
-    private final Coalescer coalescer = new Coalescer(new Capacity(1_000));
+    private static final PlayRow ROW =
+            PlayRow.of(new Play(new UUID(0, 0), Play.EARLIEST, "X", "", "", 0, 0, null, null), false, 1);
+
+    private final Coalescer coalescer = new Coalescer(new Capacity(10L * Spool.heapBytes(ROW)), 32);
     private final AtomicInteger polls = new AtomicInteger();
     private boolean behind;
 
@@ -40,13 +44,26 @@ class CoalescerTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"false, 1", "true, 10"})
+    @CsvSource({"false, 1", "true, 8"})
     void playsWaitForOthersOnlyWhenThereIsABacklog(boolean backlog, int firstBatch) {
         behind = backlog;
 
         Batch first = coalescer.coalesce(endless(CoalescerTest::addPlay)).blockFirst(Duration.ofSeconds(30));
 
         assertThat(first.entries()).hasSize(firstBatch);
+    }
+
+    @Test
+    void rowsUnderWayAreBoundedToo() {
+        var batches = new ArrayList<Batch>();
+        var narrow = new Coalescer(new Capacity(1 << 20), 16);
+        narrow.coalesce(endless(poll -> poll.plays().entries().addAll(Collections.nCopies(512, entry(ROW)))))
+                .subscribe(batches::add);
+        assertThat(batches).hasSize(2);
+
+        narrow.release(batches.get(0));
+
+        assertThat(batches).hasSize(3);
     }
 
     @Test
@@ -72,11 +89,10 @@ class CoalescerTest {
     }
 
     private static void addPlay(Decoder.Decoded poll) {
-        var play = new Play(new UUID(0, 0), Play.EARLIEST, "X", "", "", 0, 0, null, null);
-        poll.plays().entries().add(entry(new PlayRow(play, false, 1)));
+        poll.plays().entries().add(entry(ROW));
     }
 
     private static <T> Entry<T> entry(T content) {
-        return new Entry<>(new Span(Topic.PLAYS, 0, 1, 0), 0, 0, 0, 100, content);
+        return new Entry<>(new Span(Topic.PLAYS, 0, 1, 0), 0, 0, 0, Spool.heapBytes(ROW), content);
     }
 }

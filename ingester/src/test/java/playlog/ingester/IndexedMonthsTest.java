@@ -36,7 +36,7 @@ class IndexedMonthsTest {
 
     private static PlayRow.Partition partition(int number) {
         Instant time = MonthBucket.startOf(YearMonth.of(2020, 1 + number % 12));
-        return new PlayRow(
+        return PlayRow.of(
                         new Play(new UUID(number / 24, number / 12 % 2), time, "X", "", "", 0, 0, null, null), false, 1)
                 .partition();
     }
