@@ -89,6 +89,9 @@ public final class LocalCassandra extends LocalServer {
         settings.put("commitlog_sync", "batch");
         // Snapshots would keep dropped tables, and the plays in them, on disk for good.
         settings.put("auto_snapshot", false);
+        // What Cassandra recommends for new clusters. The older memtable gives its garbage collector far more to trace.
+        settings.put("memtable_allocation_type", "offheap_objects");
+        settings.put("memtable", Map.of("configurations", Map.of("default", Map.of("class_name", "TrieMemtable"))));
         settings.putAll(overrides);
     }
 
