@@ -2,14 +2,18 @@ package playlog.event;
 
 import static java.time.ZoneOffset.UTC;
 
+import com.ethlo.time.ITU;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.core.util.ByteArrayBuilder;
+import com.google.common.collect.Maps;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
-import java.time.LocalDateTime;
+import java.util.EnumSet;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes events, and the API's items, which share their field names. What is unknown is left out. */
@@ -18,7 +22,9 @@ public final class EventWriter {
             .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
             .build();
 
-    private static final int NANOS_PER_MILLI = 1_000_000;
+    /** Encoded once, since a page repeats each for every item. */
+    private static final Map<Field, SerializedString> NAMES =
+            Maps.immutableEnumMap(Maps.toMap(EnumSet.allOf(Field.class), field -> new SerializedString(field.key())));
 
     private final JsonGenerator json;
 
@@ -107,40 +113,27 @@ public final class EventWriter {
 
     /** Writes what {@link Instant#toString} would, which is too slow for a page of plays. */
     private void timestamp(Instant instant) throws IOException {
-        LocalDateTime time = LocalDateTime.ofEpochSecond(instant.getEpochSecond(), instant.getNano(), UTC);
-        if (time.getYear() < 0 || time.getYear() > 9999 || time.getNano() % NANOS_PER_MILLI != 0) {
-            text(Field.TIMESTAMP, instant.toString());
-            return;
-        }
-        char[] text = "0000-00-00T00:00:00.000Z".toCharArray();
-        digits(text, 3, time.getYear());
-        digits(text, 6, time.getMonthValue());
-        digits(text, 9, time.getDayOfMonth());
-        digits(text, 12, time.getHour());
-        digits(text, 15, time.getMinute());
-        digits(text, 18, time.getSecond());
-        digits(text, 22, time.getNano() / NANOS_PER_MILLI);
-        int zone = time.getNano() == 0 ? 19 : 23;
-        text[zone] = 'Z';
-        json.writeFieldName(Field.TIMESTAMP.key());
-        json.writeString(text, 0, zone + 1);
+        char[] text = new char[ITU.MAX_FORMAT_LENGTH];
+        int length = ITU.formatUtc(instant.atOffset(UTC), instant.getNano() == 0 ? 0 : 3, text, 0);
+        name(Field.TIMESTAMP);
+        json.writeString(text, 0, length);
     }
 
-    private static void digits(char[] text, int last, int number) {
-        for (int at = last, rest = number; rest > 0; at--, rest /= 10) {
-            text[at] = (char) ('0' + rest % 10);
-        }
+    private void name(Field field) throws IOException {
+        json.writeFieldName(NAMES.get(field));
     }
 
     private void text(Field field, @Nullable String text) throws IOException {
         if (text != null && !text.isEmpty()) {
-            json.writeStringField(field.key(), text);
+            name(field);
+            json.writeString(text);
         }
     }
 
     private void number(Field field, @Nullable Integer number) throws IOException {
         if (number != null) {
-            json.writeNumberField(field.key(), number);
+            name(field);
+            json.writeNumber(number);
         }
     }
 }

@@ -116,6 +116,9 @@ public final class Fields {
     }
 
     private int nonNegative(Field field, RoundingMode rounding) throws InvalidEventException {
+        if (value(field) instanceof Integer plain && plain >= 0) {
+            return plain;
+        }
         BigDecimal number = decimal(field);
         if (number.signum() < 0) {
             throw new InvalidEventException(field, "must not be negative");

@@ -32,9 +32,9 @@ public final class Timestamps {
      * @throws DateTimeException if the text is anything else
      */
     public static Instant parse(String text) {
-        // RFC 3339, which nearly every producer sends, has a parser ten times as fast as the general one.
+        // RFC 3339, which nearly every producer sends, has a much faster parser than the general one.
         if (text.length() >= 20 && text.charAt(16) == ':' && text.endsWith("Z") && text.indexOf(',') < 0) {
-            return ITU.parseDateTime(text).toInstant().truncatedTo(ChronoUnit.MILLIS);
+            return Instant.ofEpochMilli(ITU.parseDateTime(text).toInstant().toEpochMilli());
         }
         return ISO_8601.parse(text.replace(' ', 'T').replace(',', '.'), Instant::from)
                 .truncatedTo(ChronoUnit.MILLIS);

@@ -11,15 +11,23 @@ public final class UserIds {
     private UserIds() {}
 
     public static @Nullable UUID parse(String text) {
-        if (text.length() != 36) {
+        if (text.length() != 36
+                || text.charAt(8) != '-'
+                || text.charAt(13) != '-'
+                || text.charAt(18) != '-'
+                || text.charAt(23) != '-') {
             return null;
         }
-        for (int i = 0; i < 36; i++) {
-            boolean dashBelongs = i == 8 || i == 13 || i == 18 || i == 23;
-            if (dashBelongs ? text.charAt(i) != '-' : !HexFormat.isHexDigit(text.charAt(i))) {
-                return null;
-            }
+        try {
+            return new UUID(
+                    hex(text, 0, 8) << 32 | hex(text, 9, 13) << 16 | hex(text, 14, 18),
+                    hex(text, 19, 23) << 48 | hex(text, 24, 36));
+        } catch (NumberFormatException e) {
+            return null;
         }
-        return UUID.fromString(text);
+    }
+
+    private static long hex(String text, int from, int to) {
+        return HexFormat.fromHexDigitsToLong(text, from, to);
     }
 }

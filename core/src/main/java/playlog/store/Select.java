@@ -1,12 +1,14 @@
 package playlog.store;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import com.datastax.oss.driver.api.core.data.ByteUtils;
 import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
@@ -39,11 +41,13 @@ final class Select {
         });
     }
 
-    // Naming the codec spares a look-up for every cell.
-
+    /** Cassandra has checked the bytes, so this skips the codec's slower, strict decoder. */
     static String text(Row row, int column) {
-        return requireNonNullElse(row.get(column, TypeCodecs.TEXT), "");
+        ByteBuffer bytes = row.getBytesUnsafe(column);
+        return bytes == null ? "" : new String(ByteUtils.getArray(bytes), UTF_8);
     }
+
+    // Naming the codec spares a look-up for every cell.
 
     static @Nullable Integer optionalInt(Row row, int column) {
         return row.get(column, TypeCodecs.INT);
