@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
+import com.datastax.oss.driver.api.core.cql.Row;
 import java.time.Duration;
 import java.time.YearMonth;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import playlog.e2e.Deployment;
 import playlog.e2e.Endpoint;
@@ -31,7 +33,7 @@ import playlog.load.Workloads;
 
 /** Times the API with wrk, and the bare driver on the rows of the same first page. */
 final class Queries {
-    private static final int CONNECTIONS = 32;
+    private static final int CONNECTIONS = 64;
     private static final int FULL_MONTH = 14_880;
     private static final UUID CURRENT = new UUID(1, 1);
     private static final UUID DORMANT = new UUID(1, 2);
@@ -67,11 +69,12 @@ final class Queries {
     }
 
     private Result run(int rounds) throws InterruptedException {
-        wrk(plays(CURRENT), 15);
+        wrk(plays(CURRENT), 30);
         wrk(plays(DORMANT), 5);
-        bareDriver();
+        bareDriver(Queries::readValues);
         for (int round = 0; round < rounds; round++) {
-            note("bare driver, 50 rows", bareDriver());
+            note("bare driver, 50 rows", bareDriver(Queries::readValues));
+            note("bare driver, 50 rows left undecoded", bareDriver(row -> {}));
             note("Q9 first page", wrk(plays(CURRENT), 5));
             note("Q9 first page, dormant user", wrk(plays(DORMANT), 5));
         }
@@ -142,8 +145,7 @@ final class Queries {
                 RATE.matcher(report).results().findFirst().orElseThrow().group(1));
     }
 
-    /** The driver only receives the rows: it does not even decode their values. */
-    private double bareDriver() throws InterruptedException {
+    private double bareDriver(Consumer<Row> reader) throws InterruptedException {
         BoundStatement page = deployment
                 .database()
                 .prepare("""
@@ -155,21 +157,28 @@ final class Queries {
         long end = System.nanoTime() + SECONDS.toNanos(5);
         for (int i = 0; i < CONNECTIONS; i++) {
             places.acquire();
-            readUntil(end, page, pages, places);
+            readUntil(end, page, reader, pages, places);
         }
         places.acquire(CONNECTIONS);
         return pages.get() / 5.0;
     }
 
-    private void readUntil(long end, BoundStatement page, AtomicLong pages, Semaphore places) {
+    private void readUntil(long end, BoundStatement page, Consumer<Row> reader, AtomicLong pages, Semaphore places) {
         var unused = deployment.database().session().executeAsync(page).whenComplete((rows, failure) -> {
             if (failure == null && rows.remaining() == 50 && System.nanoTime() < end) {
+                rows.currentPage().forEach(reader);
                 pages.incrementAndGet();
-                readUntil(end, page, pages, places);
+                readUntil(end, page, reader, pages, places);
             } else {
                 places.release();
             }
         });
+    }
+
+    private static void readValues(Row row) {
+        for (int column = 0; column < row.size(); column++) {
+            row.getObject(column);
+        }
     }
 
     private Spread summaryMillis(UUID user, int times) {
