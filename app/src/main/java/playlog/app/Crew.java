@@ -1,6 +1,5 @@
 package playlog.app;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import java.io.IOException;
@@ -65,7 +64,7 @@ final class Crew implements AutoCloseable {
     }
 
     KafkaOptions kafkaOptions() {
-        return (KafkaOptions) requireNonNull(parse("schema").getMixins().get("kafka"));
+        return Variables.read(new KafkaOptions(), environment);
     }
 
     void awaitReady(int... ports) throws InterruptedException {

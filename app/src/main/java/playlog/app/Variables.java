@@ -8,7 +8,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
 /** Gives every option an environment variable, named after it, and shows both in the help. */
-final class Variables {
+public final class Variables {
     /** These go by the names that other Kafka and Cassandra tools use. */
     private static final Set<String> UNPREFIXED = Set.of(
             "KAFKA_BOOTSTRAP_SERVERS",
@@ -20,6 +20,14 @@ final class Variables {
             "CASSANDRA_PASSWORD");
 
     private Variables() {}
+
+    /** Fills in options that commands share, from the variables alone. */
+    public static <T> T read(T options, Map<String, String> environment) {
+        CommandLine command = new CommandLine(CommandSpec.create()).addMixin("options", options);
+        bind(command, environment);
+        command.parseArgs();
+        return options;
+    }
 
     static void bind(CommandLine root, Map<String, String> environment) {
         root.setDefaultValueProvider(argument -> {

@@ -12,6 +12,7 @@ import com.google.common.collect.Maps;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.util.EnumSet;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -113,8 +114,9 @@ public final class EventWriter {
 
     /** Writes what {@link Instant#toString} would, which is too slow for a page of plays. */
     private void timestamp(Instant instant) throws IOException {
+        OffsetDateTime time = instant.atOffset(UTC);
         char[] text = new char[ITU.MAX_FORMAT_LENGTH];
-        int length = ITU.formatUtc(instant.atOffset(UTC), instant.getNano() == 0 ? 0 : 3, text, 0);
+        int length = ITU.formatUtc(time, time.getNano() == 0 ? 0 : 3, text, 0);
         name(Field.TIMESTAMP);
         json.writeString(text, 0, length);
     }

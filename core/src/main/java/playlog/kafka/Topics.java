@@ -25,11 +25,9 @@ import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
+import playlog.service.CatchingUp;
 import playlog.service.FailureException;
 import playlog.store.Schema;
-import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
-import reactor.util.retry.Retry;
 
 /** Creates Playlog's topics, and checks that they have the settings its ordering rests on. */
 public final class Topics {
@@ -127,12 +125,9 @@ public final class Topics {
      * the second, it refuses the first for good, as out of order.
      */
     private void awaitLeaders(List<String> names) {
-        Mono.fromCallable(() -> offsets(partitions(names), OffsetSpec.latest()))
-                .retryWhen(Retry.fixedDelay(50, Duration.ofMillis(100))
-                        .scheduler(Schedulers.boundedElastic())
-                        .filter(failure -> failure.getCause() instanceof UnknownTopicOrPartitionException)
-                        .onRetryExhaustedThrow((retry, last) -> last.failure()))
-                .block();
+        CatchingUp.await(
+                () -> offsets(partitions(names), OffsetSpec.latest()),
+                failure -> failure.getCause() instanceof UnknownTopicOrPartitionException);
     }
 
     private Duration unchangedRetention(Set<String> existing) {
@@ -174,7 +169,7 @@ public final class Topics {
         return settings;
     }
 
-    private void alter(String name, Map<String, String> settings) {
+    public void alter(String name, Map<String, String> settings) {
         List<AlterConfigOp> changes = settings.entrySet().stream()
                 .map(setting -> new AlterConfigOp(
                         new ConfigEntry(setting.getKey(), setting.getValue()), AlterConfigOp.OpType.SET))
@@ -183,7 +178,7 @@ public final class Topics {
                 admin.incrementalAlterConfigs(Map.of(resource(name), changes)).all());
     }
 
-    private String setting(String name, String key) {
+    public String setting(String name, String key) {
         Config config = kafka.await(
                         admin.describeConfigs(List.of(resource(name))).all())
                 .values()

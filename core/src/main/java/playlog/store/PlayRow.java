@@ -38,7 +38,7 @@ public final class PlayRow {
     /** Cassandra counts a date in days, with 1970-01-01 in the middle of the unsigned range. */
     private static final int EPOCH_DAY = Integer.MIN_VALUE;
 
-    private final ByteBuffer packed;
+    private final byte[] packed;
 
     /** A {@link MonthBucket} in one flat object, which is quick to look up. The month is never 0. */
     public record Partition(long idHigh, long idLow, int month) {
@@ -48,7 +48,7 @@ public final class PlayRow {
         }
     }
 
-    private PlayRow(ByteBuffer packed) {
+    private PlayRow(byte[] packed) {
         this.packed = packed;
     }
 
@@ -71,41 +71,46 @@ public final class PlayRow {
                 .putShort((short) title.length)
                 .put(albumTitle)
                 .put(title)
-                .put(performer));
+                .put(performer)
+                .array());
     }
 
-    /** The row that {@link #writeTo} left in that part of the array. */
-    public static PlayRow copyOf(byte[] source, int from, int to) {
-        return new PlayRow(ByteBuffer.wrap(Arrays.copyOfRange(source, from, to)));
+    /** The row that {@link #writeTo} left at that place. */
+    public static PlayRow copyOf(ByteBuffer source, int start, int size) {
+        byte[] packed = new byte[size];
+        source.get(start, packed);
+        return new PlayRow(packed);
     }
 
     public void writeTo(ByteBuffer target) {
-        target.put(packed.array());
+        target.put(packed);
     }
 
     /** The packed size. */
     public int size() {
-        return packed.capacity();
+        return packed.length;
     }
 
     public MonthBucket bucket() {
-        return new MonthBucket(new UUID(packed.getLong(ID), packed.getLong(ID + 8)), MonthBucket.monthOf(timestamp()));
+        ByteBuffer bytes = ByteBuffer.wrap(packed);
+        return new MonthBucket(new UUID(bytes.getLong(ID), bytes.getLong(ID + 8)), MonthBucket.monthOf(timestamp()));
     }
 
     public Partition partition() {
-        return new Partition(packed.getLong(ID), packed.getLong(ID + 8), packed.getInt(MONTH));
+        ByteBuffer bytes = ByteBuffer.wrap(packed);
+        return new Partition(bytes.getLong(ID), bytes.getLong(ID + 8), bytes.getInt(MONTH));
     }
 
     public boolean sharesBucketWith(PlayRow other) {
-        return Arrays.equals(packed.array(), ID, TIMESTAMP, other.packed.array(), ID, TIMESTAMP);
+        return Arrays.equals(packed, ID, TIMESTAMP, other.packed, ID, TIMESTAMP);
     }
 
     public boolean isDeletion() {
-        return packed.get(DELETION) != 0;
+        return packed[DELETION] != 0;
     }
 
     public long writeTime() {
-        return packed.getLong(WRITE_TIME);
+        return ByteBuffer.wrap(packed).getLong(WRITE_TIME);
     }
 
     /** At least the size Cassandra counts towards its batch thresholds. */
@@ -114,13 +119,14 @@ public final class PlayRow {
     }
 
     Instant timestamp() {
-        return Instant.ofEpochMilli(packed.getLong(TIMESTAMP));
+        return Instant.ofEpochMilli(ByteBuffer.wrap(packed).getLong(TIMESTAMP));
     }
 
     /** Binds the primary key, in the table's order, from the given index on. */
     BoundStatementBuilder bindKey(BoundStatementBuilder statement, int first) {
-        int title = TEXTS + packed.getShort(ALBUM_TITLE_BYTES);
-        int performer = title + packed.getShort(TITLE_BYTES);
+        ByteBuffer bytes = ByteBuffer.wrap(packed);
+        int title = TEXTS + bytes.getShort(ALBUM_TITLE_BYTES);
+        int performer = title + bytes.getShort(TITLE_BYTES);
         return statement
                 .setBytesUnsafe(first, slice(ID, 16))
                 .setBytesUnsafe(first + 1, slice(MONTH, 4))
@@ -146,7 +152,7 @@ public final class PlayRow {
 
     /** Null would write a tombstone; an unset value writes nothing. */
     private ByteBuffer optional(int position) {
-        return packed.getInt(position) == UNKNOWN ? ProtocolConstants.UNSET_VALUE : slice(position, 4);
+        return packed[position] == UNKNOWN ? ProtocolConstants.UNSET_VALUE : slice(position, 4);
     }
 
     private static int firstDayOfMonth(Instant instant) {
@@ -155,6 +161,6 @@ public final class PlayRow {
     }
 
     private ByteBuffer slice(int position, int size) {
-        return ByteBuffer.wrap(packed.array(), position, size);
+        return ByteBuffer.wrap(packed, position, size);
     }
 }

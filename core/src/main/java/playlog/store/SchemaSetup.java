@@ -5,19 +5,13 @@ import com.datastax.oss.driver.api.core.DriverTimeoutException;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.metadata.Node;
 import com.datastax.oss.driver.api.core.servererrors.QueryValidationException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import playlog.service.CatchingUp;
 import playlog.service.FailureException;
-import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
-import reactor.util.retry.Retry;
 
 /** Creates whatever is missing of the keyspace and its tables, and returns once every node that is up has it all. */
 public final class SchemaSetup {
-    private static final Duration PAUSE = Duration.ofMillis(250);
-    private static final int RETRIES = 120;
-
     private SchemaSetup() {}
 
     public static void apply(Database database, Map<String, Integer> replication) {
@@ -34,13 +28,10 @@ public final class SchemaSetup {
     }
 
     private static void execute(Database database, String cql, Node node) {
-        Mono.fromCallable(() -> database.session()
-                        .execute(SimpleStatement.newInstance(cql).setNode(node)))
-                .retryWhen(Retry.fixedDelay(RETRIES, PAUSE)
-                        .scheduler(Schedulers.boundedElastic())
-                        .filter(SchemaSetup::mayBeCatchingUp)
-                        .onRetryExhaustedThrow((retry, last) -> last.failure()))
-                .block();
+        CatchingUp.await(
+                () -> database.session()
+                        .execute(SimpleStatement.newInstance(cql).setNode(node)),
+                SchemaSetup::mayBeCatchingUp);
     }
 
     private static boolean mayBeCatchingUp(Throwable failure) {

@@ -18,7 +18,7 @@ public final class IngestOptions {
             names = "--max-requests",
             paramLabel = "N",
             defaultValue = "32",
-            description = "The ceiling on requests in flight to Cassandra. The limit adapts below it.")
+            description = "The ceiling on requests in flight to Cassandra, and on rows: 64 times as many.")
     private int maxRequests;
 
     @Option(

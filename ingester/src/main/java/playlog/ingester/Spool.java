@@ -105,7 +105,7 @@ final class Spool {
         Page page = page(position);
         ByteBuffer bytes = page.bytes();
         int start = inPage(position);
-        PlayRow row = PlayRow.copyOf(bytes.array(), start + ROW, start + bytes.getShort(start + SIZE));
+        PlayRow row = PlayRow.copyOf(bytes, start + ROW, bytes.getShort(start + SIZE) - ROW);
         return new Entry<>(
                 page.spans().get(bytes.getShort(start + SPAN)),
                 bytes.getLong(start + OFFSET),
