@@ -26,6 +26,7 @@ final class Backlog {
 
     Backlog(Deployment deployment, Iterator<Play> plays, boolean keyed) {
         this.deployment = deployment;
+        long before = recordsInKafka();
         var hashes = LongStream.builder();
         try (var producer = deployment
                 .kafka()
@@ -37,11 +38,7 @@ final class Backlog {
             });
         }
         long[] all = hashes.build().toArray();
-        assertThat(deployment.ends(List.of(Topic.PLAYS)).values().stream()
-                        .mapToLong(end -> end)
-                        .sum())
-                .as("records in Kafka")
-                .isEqualTo(all.length);
+        assertThat(recordsInKafka() - before).as("records in Kafka").isEqualTo(all.length);
         var summary = LongStream.of(all).sorted().distinct().summaryStatistics();
         records = all.length;
         distinct = summary.getCount();
@@ -84,6 +81,12 @@ final class Backlog {
                 .forEach(row -> stored.accept(hash(Stored.play(row))));
         assertThat(stored.getCount()).as("rows").isEqualTo(distinct);
         assertThat(stored.getSum()).as("fingerprint of every field").isEqualTo(fingerprint);
+    }
+
+    private long recordsInKafka() {
+        return deployment.broker().ends(List.of(Topic.PLAYS)).values().stream()
+                .mapToLong(end -> end)
+                .sum();
     }
 
     private static long hash(Play play) {

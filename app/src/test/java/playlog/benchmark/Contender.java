@@ -94,8 +94,9 @@ record Contender(String name, Function<Deployment, Program> starter) {
                 .pollInterval(Duration.ofMillis(25))
                 .ignoreExceptions()
                 .failFast(program::requireAlive)
-                .until(() ->
-                        deployment
+                .until(
+                        () -> deployment
+                                .broker()
                                 .admin()
                                 .describeConsumerGroups(List.of(group))
                                 .all()

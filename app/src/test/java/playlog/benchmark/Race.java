@@ -68,7 +68,7 @@ record Race(Stack stack, Contender playlog, Contender sink) {
             Duration kafka = Stack.cpu(stack.kafka().process());
             await().atMost(Duration.ofMinutes(10))
                     .failFast(program::requireAlive)
-                    .until(() -> deployment.committed().values().stream()
+                    .until(() -> deployment.broker().committed().values().stream()
                                     .mapToLong(offset -> offset)
                                     .sum()
                             == backlog.records());

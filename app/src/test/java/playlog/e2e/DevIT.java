@@ -32,7 +32,7 @@ class DevIT {
         String play = "{\"user_id\":\"" + user + "\",\"timestamp\":1710072000,\"title\":\"Kept\"}";
         try (Endpoint dev = start("--demo");
                 var producer = new Deployment(new Servers("127.0.0.1:" + kafkaPort, ""))) {
-            producer.with("PLAYLOG_TOPIC_PREFIX", "").publish(Topic.PLAYS, play);
+            producer.with("PLAYLOG_TOPIC_PREFIX", "").broker().publish(Topic.PLAYS, play);
             awaitText(dev, "/v1/users/" + user + "/plays", "Kept");
             awaitText(dev, "/v1/users/" + Demo.USER_ID + "/plays", "next_cursor");
             assertThat(dev.program().out()).contains("/#/users/" + Demo.USER_ID, "kcat -P -b 127.0.0.1:" + kafkaPort);

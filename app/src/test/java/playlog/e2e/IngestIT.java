@@ -92,20 +92,22 @@ class IngestIT {
         byte[] bad = "{\"user_id\":\"joe\"}".getBytes(UTF_8);
         String topic = deployment.topic(Topic.PLAYS);
 
-        var sent = deployment.send(List.of(
-                new ProducerRecord<>(topic, 5, key, bad),
-                new ProducerRecord<>(topic, 5, key, EventWriter.toJson(play(1)))));
+        var sent = deployment
+                .broker()
+                .send(List.of(
+                        new ProducerRecord<>(topic, 5, key, bad),
+                        new ProducerRecord<>(topic, 5, key, EventWriter.toJson(play(1)))));
         deployment.awaitIngested();
 
         assertThat(Stored.plays(deployment, user)).containsExactly(play(1));
-        assertThat(deployment.deadLetters())
+        assertThat(deployment.broker().deadLetters())
                 .filteredOn(letter -> Arrays.equals(letter.key(), key))
                 .singleElement()
                 .satisfies(letter -> {
                     assertThat(letter.value()).isEqualTo(bad);
-                    assertThat(Deployment.header(letter, "playlog.reason"))
+                    assertThat(Broker.header(letter, "playlog.reason"))
                             .isEqualTo("user_id: must be a UUID in its 36-character form");
-                    assertThat(Deployment.header(letter, "playlog.source"))
+                    assertThat(Broker.header(letter, "playlog.source"))
                             .isEqualTo(topic + "/5/" + sent.get(0).offset());
                 });
     }
@@ -151,6 +153,7 @@ class IngestIT {
     private long sendAsOneBatch(int partition, Event... events) {
         String topic = deployment.topic(Topic.of(events[0]));
         return deployment
+                .broker()
                 .send(Stream.of(events)
                         .map(event ->
                                 new ProducerRecord<byte[], byte[]>(topic, partition, null, EventWriter.toJson(event)))

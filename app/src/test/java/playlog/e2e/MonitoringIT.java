@@ -63,7 +63,7 @@ class MonitoringIT {
             int loadPort = Ports.free();
             try (var prometheus =
                     new Prometheus(Map.of("ingester", ingester.port(), "api", api.port(), "load", loadPort))) {
-                deployment.publish(Topic.PLAYS, "not an event");
+                deployment.broker().publish(Topic.PLAYS, "not an event");
                 deployment.start(
                         "load",
                         "--rate=200",

@@ -48,7 +48,7 @@ class RealCatalogIT {
         assertThat(report.get("published").asInt()).isEqualTo(5_536 + 3_219 + 36_747);
         assertThat(report.get("values_left_out").asInt()).isZero();
         assertThat(report.get("albums_with_several_performers")).hasSize(19);
-        assertThat(playlog.deadLetters()).isEmpty();
+        assertThat(playlog.broker().deadLetters()).isEmpty();
     }
 
     @Test

@@ -63,9 +63,10 @@ class RemovalIT {
             stop(two);
         }
 
-        var start = deployment.committed().keySet().stream()
+        var start = deployment.broker().committed().keySet().stream()
                 .collect(toMap(partition -> partition, partition -> new OffsetAndMetadata(0)));
         deployment
+                .broker()
                 .admin()
                 .alterConsumerGroupOffsets(deployment.kafka().groupId(), start)
                 .all()
@@ -84,7 +85,7 @@ class RemovalIT {
         send(0, play(user, ahead));
         send(0, play(kept, ahead));
         send(1, new Erase(user));
-        deployment.publish(Topic.USERS, "\u001b[2Jnot JSON");
+        deployment.broker().publish(Topic.USERS, "\u001b[2Jnot JSON");
         ingestAll();
         assertThat(deployment.start("dead-letters", "list").succeeds().out())
                 .contains(
@@ -174,7 +175,7 @@ class RemovalIT {
     private static void send(int partition, Event event) {
         var record = new ProducerRecord<byte[], byte[]>(
                 deployment.topic(Topic.of(event)), partition, null, EventWriter.toJson(event));
-        long appended = deployment.send(List.of(record)).get(0).timestamp();
+        long appended = deployment.broker().send(List.of(record)).get(0).timestamp();
         await().pollInterval(Duration.ofMillis(1)).until(() -> System.currentTimeMillis() > appended);
     }
 

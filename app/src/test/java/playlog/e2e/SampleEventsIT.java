@@ -68,13 +68,13 @@ class SampleEventsIT {
                 "-K|");
         deployment.awaitIngested();
 
-        var letters = deployment.deadLetters();
+        var letters = deployment.broker().deadLetters();
         for (var each : cases.entrySet()) {
             JsonNode expected = each.getValue();
             JsonNode stored = curl("/v1/users/" + each.getKey() + "/plays").get("plays");
             var reasons = letters.stream()
                     .filter(letter -> Arrays.equals(letter.key(), each.getKey().getBytes(UTF_8)))
-                    .map(letter -> Deployment.header(letter, "playlog.reason"));
+                    .map(letter -> Broker.header(letter, "playlog.reason"));
             if (expected.has("stored")) {
                 assertThat(stored).as(expected.get("case").asText()).containsExactly(expected.get("stored"));
                 assertThat(reasons).isEmpty();

@@ -27,14 +27,14 @@ class SchemaIT {
         assertThat(failure("serve")).contains("Keyspace", "is missing", "Run `playlog schema`");
         deployment.withSchema();
         deployment.cql("INSERT INTO $keyspace.users (id, name) VALUES (?, 'Joe')", new UUID(1, 1));
-        deployment.configure(Topic.USERS, Map.of("message.timestamp.type", "CreateTime"));
+        deployment.broker().configure(Topic.USERS, Map.of("message.timestamp.type", "CreateTime"));
         assertThat(failure("ingest")).contains("lacks message.timestamp.type=LogAppendTime", "Run `playlog schema`");
 
         deployment.withSchema();
 
         assertThat(Stored.names(deployment, new UUID(1, 1))).containsExactly("Joe");
-        assertThat(deployment.ends(List.of(Topic.PLAYS))).hasSize(8);
-        new Topics(deployment.kafka(), deployment.admin()).requireInputs();
+        assertThat(deployment.broker().ends(List.of(Topic.PLAYS))).hasSize(8);
+        new Topics(deployment.kafka(), deployment.broker().admin()).requireInputs();
 
         deployment.cql("ALTER TABLE $keyspace.tracks_by_user DROP played_ms");
         assertThat(failure("ingest"))
@@ -47,13 +47,16 @@ class SchemaIT {
     void willNotShortenAnExistingTopicsRetentionPastItsRecords() throws Exception {
         String plays = deployment.topic(Topic.PLAYS);
         deployment
+                .broker()
                 .admin()
                 .createTopics(List.of(new NewTopic(plays, 1, (short) 1).configs(Map.of("retention.ms", "-1"))))
                 .all()
                 .get();
-        deployment.send(List.of(new ProducerRecord<>(
-                plays, 0, Instant.now().minus(Duration.ofDays(8)).toEpochMilli(), null, new byte[1])));
-        var topics = new Topics(deployment.kafka(), deployment.admin());
+        deployment
+                .broker()
+                .send(List.of(new ProducerRecord<>(
+                        plays, 0, Instant.now().minus(Duration.ofDays(8)).toEpochMilli(), null, new byte[1])));
+        var topics = new Topics(deployment.kafka(), deployment.broker().admin());
 
         assertThatThrownBy(() -> topics.create(8, null)).hasMessageContaining("holds records older than the 168 hours");
 

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import playlog.e2e.Deployment;
+import playlog.e2e.Broker;
 import playlog.e2e.Endpoint;
 import playlog.e2e.Scratch;
 import playlog.e2e.Servers;
@@ -82,21 +82,23 @@ class ClusterFaultIT {
             byte[] refused = ("{\"id\":\"" + new UUID(1, 50) + "\",\"extra\":1,\"name\":\"" + "x".repeat(1_500) + "\"}")
                     .getBytes(UTF_8);
 
-            rig.deployment.send(IntStream.range(0, 100)
-                    .mapToObj(i -> new ProducerRecord<>(
-                            rig.deployment.topic(Topic.USERS),
-                            Script.PLANTED,
-                            i == 50 ? refused : EventWriter.toJson(new User(new UUID(1, i), "Mate " + i))))
-                    .toList());
+            rig.deployment
+                    .broker()
+                    .send(IntStream.range(0, 100)
+                            .mapToObj(i -> new ProducerRecord<>(
+                                    rig.deployment.topic(Topic.USERS),
+                                    Script.PLANTED,
+                                    i == 50 ? refused : EventWriter.toJson(new User(new UUID(1, i), "Mate " + i))))
+                            .toList());
 
             rig.check.requireAllDelivered("a row that Cassandra refuses");
             assertThat(rig.deployment.cql("SELECT name FROM $keyspace.users")).hasSize(99);
-            assertThat(rig.deployment.deadLetters())
+            assertThat(rig.deployment.broker().deadLetters())
                     .filteredOn(letter -> Arrays.equals(letter.key(), Script.PLANTED))
                     .singleElement()
                     .satisfies(letter -> {
                         assertThat(letter.value()).isEqualTo(refused);
-                        assertThat(Deployment.header(letter, "playlog.reason"))
+                        assertThat(Broker.header(letter, "playlog.reason"))
                                 .startsWith("cassandra: ")
                                 .contains("column_value_size");
                     });

@@ -107,7 +107,7 @@ final class CommitWatch implements AutoCloseable {
 
     private void check() {
         try {
-            deployment.committed().forEach((partition, offset) -> {
+            deployment.broker().committed().forEach((partition, offset) -> {
                 if (partition.topic().equals(deployment.topic(Topic.PLAYS))) {
                     check(partition.partition(), offset);
                 }

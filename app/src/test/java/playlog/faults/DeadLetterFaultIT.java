@@ -15,6 +15,7 @@ import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import playlog.e2e.Broker;
 import playlog.e2e.Deployment;
 import playlog.e2e.Endpoint;
 import playlog.kafka.Topic;
@@ -29,6 +30,7 @@ class DeadLetterFaultIT {
     @Test
     void commitsHoldWhileTheTopicIsMissingOrRefusesAndGoodPlaysStillFlow() throws Exception {
         deployment
+                .broker()
                 .admin()
                 .deleteTopics(List.of(deployment.topic(Topic.DEAD_LETTERS)))
                 .all()
@@ -36,7 +38,7 @@ class DeadLetterFaultIT {
         Endpoint ingester = rig.ingester();
         requireAStall(ingester, deployment::withSchema);
 
-        deployment.configure(Topic.DEAD_LETTERS, Map.of("max.message.bytes", "1"));
+        deployment.broker().configure(Topic.DEAD_LETTERS, Map.of("max.message.bytes", "1"));
         requireAStall(ingester, deployment::withSchema);
 
         rig.check.requireAllDelivered("dead-letter topic missing, then refusing");
@@ -47,7 +49,7 @@ class DeadLetterFaultIT {
         rig.ingesterUnderLoad();
         byte[] largest = new byte[1_048_588 - 72 - Script.PLANTED.length];
         new Random(1).nextBytes(largest);
-        deployment.send(List.of(planted(null)));
+        deployment.broker().send(List.of(planted(null)));
         try (var plain = deployment.kafka().producer(Map.of("max.request.size", 2_000_000));
                 var compressing = deployment
                         .kafka()
@@ -57,14 +59,14 @@ class DeadLetterFaultIT {
         }
 
         rig.check.requireAllDelivered("largest, compressed and null records");
-        var letters = deployment.deadLetters().stream()
+        var letters = deployment.broker().deadLetters().stream()
                 .filter(letter -> Arrays.equals(letter.key(), Script.PLANTED))
                 .toList();
         assertThat(letters)
                 .extracting(ConsumerRecord::serializedValueSize)
                 .containsExactly(-1, largest.length, 64 * 1024);
         assertThat(letters.get(1).value()).isEqualTo(largest);
-        assertThat(Deployment.header(letters.get(2), "playlog.reason")).contains("20000000 bytes");
+        assertThat(Broker.header(letters.get(2), "playlog.reason")).contains("20000000 bytes");
     }
 
     @Test
@@ -86,7 +88,8 @@ class DeadLetterFaultIT {
         Endpoint ingester = rig.ingester();
         deployment.awaitIngested(Duration.ofMinutes(4));
 
-        assertThat(deployment.ends(List.of(Topic.DEAD_LETTERS)).values()).containsExactly((long) small + large);
+        assertThat(deployment.broker().ends(List.of(Topic.DEAD_LETTERS)).values())
+                .containsExactly((long) small + large);
         assertThat(ingester.program().err().lines().count())
                 .isLessThan(6 + Duration.between(start, Instant.now()).toSeconds() / 10);
         assertThat(Rig.liveHeap(ingester)).isLessThan(80e6);
@@ -94,12 +97,13 @@ class DeadLetterFaultIT {
 
     private void requireAStall(Endpoint ingester, Runnable remedy) {
         double stored = ingester.metric("playlog_records_stored_total");
-        RecordMetadata bad = deployment.send(List.of(planted(new byte[1]))).get(0);
+        RecordMetadata bad =
+                deployment.broker().send(List.of(planted(new byte[1]))).get(0);
         rig.check.traffic().burst(10_000);
         Rig.patiently()
                 .until(() -> ingester.get("/readyz").body().contains("kafka")
                         && ingester.metric("playlog_records_stored_total") == stored + 9_990);
-        assertThat(deployment.committed().get(new TopicPartition(bad.topic(), bad.partition())))
+        assertThat(deployment.broker().committed().get(new TopicPartition(bad.topic(), bad.partition())))
                 .isLessThanOrEqualTo(bad.offset());
 
         remedy.run();

@@ -72,13 +72,14 @@ final class DeliveryCheck implements AutoCloseable {
     /** Waits until every partition with something to ingest has its committed offset move. */
     void awaitProgress() {
         Map<TopicPartition, Long> before =
-                await().atMost(RESUME_LIMIT).ignoreExceptions().until(deployment::committed, Objects::nonNull);
+                await().atMost(RESUME_LIMIT).ignoreExceptions().until(deployment.broker()::committed, Objects::nonNull);
         await().atMost(Duration.ofMinutes(2)).ignoreExceptions().until(() -> {
-            Map<TopicPartition, Long> now = deployment.committed();
-            return deployment.ends(List.of(Topic.PLAYS)).entrySet().stream().allMatch(end -> {
-                long committed = now.getOrDefault(end.getKey(), 0L);
-                return committed > before.getOrDefault(end.getKey(), 0L) || committed == end.getValue();
-            });
+            Map<TopicPartition, Long> now = deployment.broker().committed();
+            return deployment.broker().ends(List.of(Topic.PLAYS)).entrySet().stream()
+                    .allMatch(end -> {
+                        long committed = now.getOrDefault(end.getKey(), 0L);
+                        return committed > before.getOrDefault(end.getKey(), 0L) || committed == end.getValue();
+                    });
         });
     }
 
@@ -97,9 +98,9 @@ final class DeliveryCheck implements AutoCloseable {
 
     /** Runs an outage, and requires that nothing sent after it began was committed by its end. */
     void requireCommitsToHoldDuring(Runnable outage) {
-        Map<TopicPartition, Long> endsAtStart = deployment.ends(List.of(Topic.PLAYS));
+        Map<TopicPartition, Long> endsAtStart = deployment.broker().ends(List.of(Topic.PLAYS));
         outage.run();
-        Map<TopicPartition, Long> committed = deployment.committed();
+        Map<TopicPartition, Long> committed = deployment.broker().committed();
         endsAtStart.forEach((partition, end) ->
                 assertThat(committed.getOrDefault(partition, 0L)).isLessThanOrEqualTo(end));
     }
@@ -131,7 +132,7 @@ final class DeliveryCheck implements AutoCloseable {
         var found = new BitSet();
         long wrong = scanPlays(found);
         long goodDeadLetters = 0;
-        for (var letter : deployment.deadLetters()) {
+        for (var letter : deployment.broker().deadLetters()) {
             int number = Script.malformedNumber(letter.value());
             if (number >= 0) {
                 found.set(number);
@@ -186,7 +187,7 @@ final class DeliveryCheck implements AutoCloseable {
     }
 
     private long committedTotal() {
-        return deployment.committed().values().stream()
+        return deployment.broker().committed().values().stream()
                 .mapToLong(Long::longValue)
                 .sum();
     }

@@ -74,7 +74,8 @@ class IngesterFaultIT {
         ingester.program().signal("TERM");
 
         assertThat(ingester.program().exit(STOP_DEADLINE)).isZero();
-        assertThat(rig.deployment.committed()).containsAllEntriesOf(rig.deployment.ends(List.of(Topic.PLAYS)));
+        assertThat(rig.deployment.broker().committed())
+                .containsAllEntriesOf(rig.deployment.broker().ends(List.of(Topic.PLAYS)));
         check.requireAllDelivered("SIGTERM");
     }
 
@@ -148,6 +149,7 @@ class IngesterFaultIT {
     private GroupState groupState() {
         KafkaOptions kafka = rig.deployment.kafka();
         return kafka.await(rig.deployment
+                        .broker()
                         .admin()
                         .describeConsumerGroups(List.of(kafka.groupId()))
                         .all())

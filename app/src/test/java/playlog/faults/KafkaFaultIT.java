@@ -56,13 +56,14 @@ class KafkaFaultIT {
         rig.ingesterUnderLoad();
 
         rig.deployment
+                .broker()
                 .admin()
                 .createPartitions(Map.of(rig.deployment.topic(Topic.PLAYS), NewPartitions.increaseTo(12)))
                 .all()
                 .get();
         Rig.patiently()
                 .ignoreExceptions()
-                .until(() -> rig.deployment.ends(List.of(Topic.PLAYS)).values().stream()
+                .until(() -> rig.deployment.broker().ends(List.of(Topic.PLAYS)).values().stream()
                                 .filter(end -> end > 0)
                                 .count()
                         == 12);
@@ -78,12 +79,13 @@ class KafkaFaultIT {
         first.program().succeeds();
         rig.check.traffic().burst(20_000);
         var partition = new TopicPartition(rig.deployment.topic(Topic.PLAYS), 3);
-        long committed = rig.deployment.committed().get(partition);
+        long committed = rig.deployment.broker().committed().get(partition);
         rig.check.excuse(
                 place -> place.partition() == 3 && place.offset() >= committed && place.offset() < committed + 1_234);
 
         // This moves the start of the log just as retention does.
         rig.deployment
+                .broker()
                 .admin()
                 .deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(committed + 1_234)))
                 .all()
@@ -118,7 +120,7 @@ class KafkaFaultIT {
             producer.abortTransaction();
         }
         Rig.patiently()
-                .until(() -> rig.deployment.ends(List.of(Topic.PLAYS)).values().stream()
+                .until(() -> rig.deployment.broker().ends(List.of(Topic.PLAYS)).values().stream()
                                 .mapToLong(end -> end)
                                 .sum()
                         == rig.check.sent() + 4);
@@ -135,17 +137,23 @@ class KafkaFaultIT {
     void theGapsOfACompactedTopicAreSteppedOver() throws Exception {
         rig = new Rig();
         String users = rig.deployment.topic(Topic.USERS);
-        rig.deployment.configure(
-                Topic.USERS,
-                Map.of("cleanup.policy", "compact", "segment.ms", "50", "min.cleanable.dirty.ratio", "0.0"));
+        rig.deployment
+                .broker()
+                .configure(
+                        Topic.USERS,
+                        Map.of("cleanup.policy", "compact", "segment.ms", "50", "min.cleanable.dirty.ratio", "0.0"));
         var round = new AtomicInteger();
         Rig.patiently().until(() -> {
             String name = "Name " + round.incrementAndGet();
-            rig.deployment.send(IntStream.range(0, 50)
-                    .mapToObj(i -> new ProducerRecord<>(
-                            users, ("user " + i).getBytes(UTF_8), EventWriter.toJson(new User(new UUID(1, i), name))))
-                    .toList());
-            return rig.deployment.records(Topic.USERS).size() < 50 * round.get();
+            rig.deployment
+                    .broker()
+                    .send(IntStream.range(0, 50)
+                            .mapToObj(i -> new ProducerRecord<>(
+                                    users,
+                                    ("user " + i).getBytes(UTF_8),
+                                    EventWriter.toJson(new User(new UUID(1, i), name))))
+                            .toList());
+            return rig.deployment.broker().records(Topic.USERS).size() < 50 * round.get();
         });
 
         Endpoint ingester = rig.ingesterUnderLoad();

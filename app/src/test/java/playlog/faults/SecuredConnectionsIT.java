@@ -67,7 +67,7 @@ class SecuredConnectionsIT {
         try (Endpoint ingester = deployment.ingest(talkative);
                 Endpoint api = deployment.serve(talkative)) {
             Program imported = deployment.start("import", plays.toString()).succeeds();
-            deployment.publish(Topic.PLAYS, "not an event");
+            deployment.broker().publish(Topic.PLAYS, "not an event");
             deployment.awaitIngested();
             assertThat(api.awaitReady().get("/v1/users/" + USER + "/plays").body())
                     .contains("Time");
@@ -82,7 +82,7 @@ class SecuredConnectionsIT {
             deployment.awaitIngested();
 
             assertThat(api.get("/v1/users/" + USER + "/plays").body()).contains("[]");
-            assertThat(deployment.deadLetters()).hasSize(2);
+            assertThat(deployment.broker().deadLetters()).hasSize(2);
             Stream.of(ingester.program(), api.program(), imported, load, listed, retried, erased)
                     .forEach(SecuredConnectionsIT::assertKeepsSecrets);
             Stream.of(ingester, api)

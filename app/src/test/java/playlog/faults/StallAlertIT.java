@@ -73,7 +73,7 @@ class StallAlertIT {
         await().atMost(Duration.ofSeconds(90))
                 .pollInterval(Duration.ofMillis(200))
                 .until(() -> {
-                    deployment.publish(Topic.PLAYS, """
+                    deployment.broker().publish(Topic.PLAYS, """
                     {"user_id":"%s","timestamp":"%s","title":"Time"}""".formatted(user, Instant.now()));
                     return condition.getAsBoolean();
                 });
