@@ -57,8 +57,9 @@ public final class Deployment implements AutoCloseable {
     }
 
     /** Sets a variable for everything started afterwards. */
-    public Deployment with(String variable, String value) {
+    public synchronized Deployment with(String variable, String value) {
         environment.put(variable, value);
+        broker = null;
         return this;
     }
 
