@@ -24,7 +24,7 @@ record Contender(String name, Function<Deployment, Program> starter) {
             "tasks.max",
             "1",
             "maxConcurrentRequests",
-            "500",
+            "64",
             "maxNumberOfRecordsInBatch",
             "512",
             "connectionPoolLocalSize",
@@ -40,11 +40,16 @@ record Contender(String name, Function<Deployment, Program> starter) {
             "consumer.fetch.max.bytes",
             "16000000",
             "jvm",
-            "-Xms4g -Xmx4g -Xmn3g -XX:+UseParallelGC");
+            "-Xms4g -Xmx4g -Xmn3g -XX:+UseParallelGC -XX:+AlwaysPreTouch");
 
     /** A backfill's rows share a partition without deep polls, which then only cost memory. */
-    static final Map<String, String> SINK_TUNING_FOR_BACKFILL =
-            Map.of("consumer.max.poll.records", "20000", "consumer.max.partition.fetch.bytes", "1048576");
+    static final Map<String, String> SINK_TUNING_FOR_BACKFILL = Map.of(
+            "maxConcurrentRequests",
+            "16",
+            "consumer.max.poll.records",
+            "20000",
+            "consumer.max.partition.fetch.bytes",
+            "1048576");
 
     private static final String MAPPING = "id=value.user_id, "
             + Stream.of(
