@@ -31,10 +31,18 @@ final class Crew implements AutoCloseable {
         this.environment = environment;
     }
 
-    void run(String command) {
+    void run(String command) throws InterruptedException {
         CommandLine parsed = parse(command);
         parsed.setOut(new PrintWriter(Writer.nullWriter()));
-        parsed.<Runnable>getCommand().run();
+        try {
+            parsed.<Runnable>getCommand().run();
+        } catch (RuntimeException e) {
+            // The clients report Ctrl-C as a failure of their own, and some clear the interrupt.
+            if (StopSignal.hasCome()) {
+                throw new InterruptedException();
+            }
+            throw e;
+        }
     }
 
     void start(String command, int port) {

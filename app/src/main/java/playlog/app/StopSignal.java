@@ -12,12 +12,19 @@ final class StopSignal {
 
     private static final CompletableFuture<Integer> STATUS = new CompletableFuture<>();
 
+    private static volatile boolean come;
+
     private StopSignal() {}
+
+    static boolean hasCome() {
+        return come;
+    }
 
     static void interruptThisThread() {
         Thread service = Thread.currentThread();
         Thread.setDefaultUncaughtExceptionHandler(Crash::of);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            come = true;
             service.interrupt();
             // Left alone, the JVM would report a clean stop as status 143.
             Runtime.getRuntime()
