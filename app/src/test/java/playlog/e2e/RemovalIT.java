@@ -96,8 +96,8 @@ class RemovalIT {
                 .doesNotContain("\u001b", "(retried)");
         await().until(() -> Instant.now().plus(Duration.ofHours(1)).isAfter(ahead));
 
-        assertThat(deployment.start("dead-letters", "retry").succeeds().out()).contains("Published 3 records");
-        assertThat(deployment.start("dead-letters", "retry").succeeds().out()).contains("Published 0 records");
+        assertThat(deployment.start("dead-letters", "retry").succeeds().out()).contains("published again: 3.");
+        assertThat(deployment.start("dead-letters", "retry").succeeds().out()).contains("published again: 0.");
         ingestAll();
 
         assertThat(Stored.plays(deployment, kept)).containsExactly(play(kept, ahead));

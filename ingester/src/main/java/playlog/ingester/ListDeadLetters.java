@@ -49,7 +49,7 @@ final class ListDeadLetters implements Runnable {
         } catch (KafkaException e) {
             throw kafka.explain(e);
         }
-        spec.commandLine().getErr().printf("%,d dead letters.%n", count);
+        spec.commandLine().getErr().printf("Dead letters: %,d%n", count);
     }
 
     private static String asText(ConsumerRecord<byte[], byte[]> letter, boolean retried) {

@@ -42,7 +42,7 @@ final class RetryDeadLetters implements Runnable {
             throw kafka.explain(e);
         }
         PrintWriter out = spec.commandLine().getOut();
-        out.printf("Published %,d records again. Any that still break a rule become new dead letters.%n", published);
+        out.printf("Records published again: %,d. Any that still break a rule become new dead letters.%n", published);
         if (passedOver > 0) {
             out.printf("Passed over %,d that are past the size limit or came from another topic.%n", passedOver);
         }
