@@ -169,7 +169,11 @@ final class PollLoop {
             fetches.add(fetch);
             if (fetch.claim().topic() == Topic.PLAYS
                     && (fetch.records().size() >= LARGE_FETCH || turns.hasTurn(partition))) {
-                turns.read(partition, consumer.currentLag(partition).orElse(0), System.nanoTime());
+                turns.read(
+                        partition,
+                        fetch.records().size(),
+                        consumer.currentLag(partition).orElse(0),
+                        System.nanoTime());
             }
         });
         return fetches;

@@ -32,11 +32,12 @@ final class Turns<P> {
         return !behind.isEmpty() && current().equals(partition);
     }
 
-    /** Notes that a partition returned records, and how many it has left. */
-    void read(P partition, long lag, long now) {
+    /** Notes how many records a partition returned, and how many it has left. */
+    void read(P partition, int returned, long lag, long now) {
         if (hasTurn(partition)) {
             lastRead = now;
-            if (lag == 0) {
+            // One poll early. Otherwise the next fetch is for idle partitions only, and the next turn waits it out.
+            if (lag <= returned) {
                 behind.remove(partition);
                 beginTurn(now);
             }

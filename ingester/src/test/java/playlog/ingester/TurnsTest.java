@@ -15,8 +15,8 @@ class TurnsTest {
 
     @BeforeEach
     void fallBehind() {
-        Stream.of("a", "b", "c").forEach(partition -> turns.read(partition, 1_000_000, 0));
-        turns.read("keeping up", 10, 0);
+        Stream.of("a", "b", "c").forEach(partition -> turns.read(partition, 1_000, 1_000_000, 0));
+        turns.read("keeping up", 1_000, 10, 0);
     }
 
     @Test
@@ -25,17 +25,20 @@ class TurnsTest {
     }
 
     @Test
-    void catchingUpPassesTheTurnOn() {
-        turns.read("a", 0, 1);
+    void theTurnPassesOnOnePollBeforeAPartitionCatchesUp() {
+        turns.read("a", 1_000, 1_001, 1);
+        assertThat(turns.waiting(OWNED, 1)).containsOnly("b", "c");
+
+        turns.read("a", 1_000, 1_000, 1);
 
         assertThat(turns.waiting(OWNED, 1)).containsOnly("c");
     }
 
     @Test
     void aPartitionThatNeverCatchesUpGoesToTheBackOfTheLine() {
-        turns.read("a", 900_000, 6 * SECOND);
+        turns.read("a", 1_000, 900_000, 6 * SECOND);
         turns.waiting(OWNED, 6 * SECOND);
-        turns.read("a", 899_000, 6 * SECOND);
+        turns.read("a", 1_000, 899_000, 6 * SECOND);
 
         assertThat(turns.waiting(OWNED, 6 * SECOND)).containsOnly("c", "a");
     }
