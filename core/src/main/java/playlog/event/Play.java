@@ -29,11 +29,6 @@ public record Play(
     /** How far a player's clock may run ahead of the broker's. */
     public static final Duration CLOCK_ALLOWANCE = Duration.ofHours(1);
 
-    /** This play without the fields that two reports of the same listen may differ in. */
-    public Play identity() {
-        return new Play(userId, timestamp, title, performer, albumTitle, albumYear, number, null, null);
-    }
-
     public MonthBucket bucket() {
         return new MonthBucket(userId, MonthBucket.monthOf(timestamp));
     }

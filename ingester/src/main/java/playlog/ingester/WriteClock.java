@@ -1,7 +1,9 @@
 package playlog.ingester;
 
-import java.util.HashMap;
-import java.util.Map;
+import static it.unimi.dsi.fastutil.HashCommon.mix;
+
+import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import playlog.event.CatalogEvent;
 import playlog.event.Delete;
@@ -20,15 +22,19 @@ import playlog.event.User;
  */
 final class WriteClock {
     private static final int MAX_REMEMBERED = 50_000;
+    private static final int USUALLY_REMEMBERED = 1_000;
+
+    /** By a hash of what was changed, or else -1. Two things with one hash only cost a step that was not needed. */
+    private final Long2LongOpenHashMap lastChange = new Long2LongOpenHashMap();
 
     private long millisecond = Long.MIN_VALUE;
     private long floor;
     private long highest;
-    private Map<Object, Long> lastChange = new HashMap<>();
 
     /** Resumes after the given write time. */
     WriteClock(long highest) {
         this.highest = highest;
+        lastChange.defaultReturnValue(-1);
     }
 
     long highest() {
@@ -40,28 +46,29 @@ final class WriteClock {
         if (appendedAt > millisecond || lastChange.size() >= MAX_REMEMBERED) {
             millisecond = Math.max(millisecond, appendedAt);
             floor = Math.max(millisecond * 1000, highest + 1);
-            lastChange = new HashMap<>();
+            lastChange.clear();
+            lastChange.trim(USUALLY_REMEMBERED);
         }
         long time = Math.max(floor, earliestTime(event));
         highest = Math.max(highest, time);
         if (event instanceof Play play) {
-            lastChange.put(play.identity(), time);
+            lastChange.put(hash(play), time);
         } else if (event instanceof User user) {
-            lastChange.put(user.id(), time);
+            lastChange.put(hash(user.id()), time);
         } else if (event instanceof Delete delete) {
-            lastChange.put(delete.play().identity(), time);
+            lastChange.put(hash(delete.play()), time);
         } else if (event instanceof Erase erase) {
-            lastChange.put(erase.userId(), time);
+            lastChange.put(hash(erase.userId()), time);
         }
         return time;
     }
 
     private long earliestTime(@Nullable Event event) {
         if (event instanceof Play play) {
-            return Math.max(after(play.identity()), after(play.userId()));
+            return Math.max(lastChange.get(hash(play)), lastChange.get(hash(play.userId()))) + 1;
         }
         if (event instanceof User user) {
-            return after(user.id());
+            return lastChange.get(hash(user.id())) + 1;
         }
         if (event instanceof CatalogEvent) {
             return highest + 1;
@@ -70,8 +77,13 @@ final class WriteClock {
         return highest;
     }
 
-    private long after(Object subject) {
-        Long last = lastChange.get(subject);
-        return last == null ? 0 : last + 1;
+    /** These three tell nearly all of a user's plays apart, even those stamped to the minute. */
+    private static long hash(Play play) {
+        return mix(mix(hash(play.userId()) + play.timestamp().toEpochMilli())
+                + play.title().hashCode());
+    }
+
+    private static long hash(UUID user) {
+        return mix(mix(user.getMostSignificantBits()) + user.getLeastSignificantBits());
     }
 }

@@ -59,6 +59,17 @@ class WriteClockTest {
         assertThat(clock.highest() / 1000).isEqualTo(START);
     }
 
+    @Example
+    void soDoesAHistoryWhosePlaysShareATimestamp() {
+        var clock = new WriteClock(0);
+
+        for (int i = 0; i < 20_000; i++) {
+            clock.next(START, new Play(new UUID(0, 0), Play.EARLIEST, "Track " + i, "", "", 0, 0, null, null));
+        }
+
+        assertThat(clock.highest() / 1000).isEqualTo(START);
+    }
+
     @Provide
     Arbitrary<List<Appended>> logs() {
         var plays = Combinators.combine(Arbitraries.of(0, 1), Arbitraries.of(0, 1), Arbitraries.of(1, 2, 3))
@@ -105,7 +116,9 @@ class WriteClockTest {
     }
 
     private static boolean replaces(Event event, Play play) {
-        return event instanceof Play other && other.identity().equals(play.identity());
+        return event instanceof Play other
+                && other.userId().equals(play.userId())
+                && other.timestamp().equals(play.timestamp());
     }
 
     private static boolean removes(Event event, Play play) {

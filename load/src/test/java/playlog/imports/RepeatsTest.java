@@ -107,11 +107,24 @@ class RepeatsTest {
                 .mapToObj(i -> new Play(Run.USER, Play.EARLIEST.plusMillis(i), "Ebb", "", "", 0, 0, null, null));
     }
 
+    private static Play identity(Play play) {
+        return new Play(
+                play.userId(),
+                play.timestamp(),
+                play.title(),
+                play.performer(),
+                play.albumTitle(),
+                play.albumYear(),
+                play.number(),
+                null,
+                null);
+    }
+
     private static void apply(Event event, Map<Object, Event> stored) {
         if (event instanceof Play play) {
-            stored.put(play.identity(), play);
+            stored.put(identity(play), play);
         } else if (event instanceof Delete delete) {
-            stored.remove(delete.play().identity());
+            stored.remove(identity(delete.play()));
         } else if (event instanceof Erase erase) {
             stored.remove(erase.userId());
             stored.keySet()
