@@ -1,11 +1,8 @@
 package playlog.event;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import com.google.common.base.Utf8;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.nio.CharBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.text.Normalizer;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -54,8 +51,8 @@ public final class Fields {
         if (!isAscii(text)) {
             text = Normalizer.normalize(text, Normalizer.Form.NFC);
             try {
-                bytes = UTF_8.newEncoder().encode(CharBuffer.wrap(text)).remaining();
-            } catch (CharacterCodingException e) {
+                bytes = Utf8.encodedLength(text);
+            } catch (IllegalArgumentException e) {
                 throw new InvalidEventException(field, "holds half of a surrogate pair");
             }
         }
