@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import java.util.Iterator;
-import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -26,7 +25,7 @@ final class Backlog {
 
     Backlog(Deployment deployment, Iterator<Play> plays, boolean keyed) {
         this.deployment = deployment;
-        long before = recordsInKafka();
+        long before = deployment.broker().endTotal(Topic.PLAYS);
         var hashes = LongStream.builder();
         try (var producer = deployment
                 .kafka()
@@ -38,7 +37,9 @@ final class Backlog {
             });
         }
         long[] all = hashes.build().toArray();
-        assertThat(recordsInKafka() - before).as("records in Kafka").isEqualTo(all.length);
+        assertThat(deployment.broker().endTotal(Topic.PLAYS) - before)
+                .as("records in Kafka")
+                .isEqualTo(all.length);
         var summary = LongStream.of(all).sorted().distinct().summaryStatistics();
         records = all.length;
         distinct = summary.getCount();
@@ -81,12 +82,6 @@ final class Backlog {
                 .forEach(row -> stored.accept(hash(Stored.play(row))));
         assertThat(stored.getCount()).as("rows").isEqualTo(distinct);
         assertThat(stored.getSum()).as("fingerprint of every field").isEqualTo(fingerprint);
-    }
-
-    private long recordsInKafka() {
-        return deployment.broker().ends(List.of(Topic.PLAYS)).values().stream()
-                .mapToLong(end -> end)
-                .sum();
     }
 
     private static long hash(Play play) {

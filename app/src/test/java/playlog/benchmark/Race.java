@@ -68,10 +68,7 @@ record Race(Stack stack, Contender playlog, Contender sink) {
             Duration kafka = Stack.cpu(stack.kafka().process());
             await().atMost(Duration.ofMinutes(10))
                     .failFast(program::requireAlive)
-                    .until(() -> deployment.broker().committed().values().stream()
-                                    .mapToLong(offset -> offset)
-                                    .sum()
-                            == backlog.records());
+                    .until(() -> deployment.broker().committedTotal() == backlog.records());
             double plays = (double) backlog.records();
             var round = new Round(
                     plays * 1e9 / (System.nanoTime() - start),

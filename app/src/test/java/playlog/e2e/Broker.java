@@ -79,6 +79,16 @@ public final class Broker implements AutoCloseable {
                 .collect(toMap(Map.Entry::getKey, entry -> entry.getValue().offset()));
     }
 
+    /** The group's committed offsets, added up. */
+    public long committedTotal() {
+        return total(committed());
+    }
+
+    /** The topic's end offsets, added up. */
+    public long endTotal(Topic topic) {
+        return total(ends(List.of(topic)));
+    }
+
     public Map<TopicPartition, Long> ends(List<Topic> of) {
         return new HashMap<>(
                 topics.offsets(topics.partitions(of.stream().map(kafka::name).toList()), OffsetSpec.latest()));
@@ -108,6 +118,10 @@ public final class Broker implements AutoCloseable {
             }
         }
         return records;
+    }
+
+    private static long total(Map<TopicPartition, Long> offsets) {
+        return offsets.values().stream().mapToLong(offset -> offset).sum();
     }
 
     public static String header(ConsumerRecord<?, ?> record, String name) {

@@ -89,8 +89,10 @@ final class DeliveryCheck implements AutoCloseable {
         long before = await().atMost(RESUME_LIMIT)
                 .pollDelay(Duration.ZERO)
                 .ignoreExceptions()
-                .until(this::committedTotal, total -> true);
-        await().atMost(RESUME_LIMIT).ignoreExceptions().until(() -> committedTotal() > before);
+                .until(deployment.broker()::committedTotal, total -> true);
+        await().atMost(RESUME_LIMIT)
+                .ignoreExceptions()
+                .until(() -> deployment.broker().committedTotal() > before);
         Duration took = Duration.between(start, Instant.now());
         assertThat(took).isLessThan(RESUME_LIMIT);
         slowestResume = Collections.max(List.of(slowestResume, took));
@@ -184,11 +186,5 @@ final class DeliveryCheck implements AutoCloseable {
                 .database()
                 .session()
                 .execute(deployment.database().qualify("SELECT * FROM $keyspace." + table));
-    }
-
-    private long committedTotal() {
-        return deployment.broker().committed().values().stream()
-                .mapToLong(Long::longValue)
-                .sum();
     }
 }

@@ -119,11 +119,7 @@ class KafkaFaultIT {
             assertThat(Stored.plays(rig.deployment, user.id())).isEmpty();
             producer.abortTransaction();
         }
-        Rig.patiently()
-                .until(() -> rig.deployment.broker().ends(List.of(Topic.PLAYS)).values().stream()
-                                .mapToLong(end -> end)
-                                .sum()
-                        == rig.check.sent() + 4);
+        Rig.patiently().until(() -> rig.deployment.broker().endTotal(Topic.PLAYS) == rig.check.sent() + 4);
 
         rig.check.requireAllDelivered("aborted and open transactions");
         assertThat(Stored.names(rig.deployment, user.id())).containsExactly("Committed");
