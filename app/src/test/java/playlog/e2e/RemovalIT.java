@@ -26,9 +26,12 @@ import playlog.event.MonthBucket;
 import playlog.event.Play;
 import playlog.event.User;
 import playlog.kafka.Topic;
+import playlog.store.Database;
 import playlog.store.Mutation;
+import playlog.store.PlayRow;
 import playlog.store.PlayWrites;
 import playlog.store.Retention;
+import playlog.store.WireBatch;
 
 /** What must stay gone: erased users through rewinds and retries, and plays past the retention. */
 class RemovalIT {
@@ -140,9 +143,10 @@ class RemovalIT {
                 user, MonthBucket.startOf(YearMonth.now(UTC).minusMonths(1)).minusMillis(1));
         Duration retention =
                 Duration.between(last.timestamp(), Instant.now()).plusSeconds(4).truncatedTo(ChronoUnit.SECONDS);
-        Mutation entry = new PlayWrites(deployment.database(), new Retention(retention)).month(last.bucket(), 1);
+        Database database = deployment.database();
+        Mutation entry = new PlayWrites(database, new Retention(retention)).month(PlayRow.of(last, false, 1));
 
-        deployment.database().session().execute(entry.statements().get().get(0));
+        database.session().execute(WireBatch.of(database.keyspaceId(), List.of(entry)));
 
         assertThat(months()).hasSize(1);
         await().atMost(Duration.ofSeconds(30)).until(() -> months().isEmpty());

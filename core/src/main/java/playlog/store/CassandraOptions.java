@@ -3,7 +3,6 @@ package playlog.store;
 import static java.util.stream.Collectors.toMap;
 
 import com.datastax.oss.driver.api.core.AllNodesFailedException;
-import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.CqlSessionBuilder;
 import com.datastax.oss.driver.api.core.auth.AuthenticationException;
 import com.datastax.oss.driver.internal.core.config.typesafe.DefaultDriverConfigLoader;
@@ -95,7 +94,7 @@ public final class CassandraOptions {
     public Database connect(Map<String, Object> tuning, @Nullable MeterRegistry meters) {
         String checkedKeyspace = keyspace();
         Config config = driverConfig(tuning, meters != null);
-        CqlSessionBuilder builder = CqlSession.builder()
+        CqlSessionBuilder builder = new WireSessionBuilder()
                 .withConfigLoader(new DefaultDriverConfigLoader(() -> config, false))
                 .withMetricRegistry(meters);
         if (localDc != null) {

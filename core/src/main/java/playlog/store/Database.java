@@ -1,5 +1,6 @@
 package playlog.store;
 
+import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.loadbalancing.NodeDistance;
@@ -13,6 +14,10 @@ public record Database(CqlSession session, String keyspace) implements AutoClose
     /** Fills in {@code $keyspace}. Naming it in each statement is safer than {@code USE} with prepared statements. */
     public String qualify(String cql) {
         return cql.replace("$keyspace", keyspace);
+    }
+
+    public CqlIdentifier keyspaceId() {
+        return CqlIdentifier.fromInternal(keyspace);
     }
 
     /** Prepares a statement, blocking. Services do this once, at start. */

@@ -11,25 +11,27 @@ import java.util.function.Supplier;
  * Changes to one partition, which Cassandra applies as one.
  *
  * @param bytes at least the size Cassandra counts towards its batch thresholds
- * @param statements bound anew for each attempt: they are large in memory, and their TTL counts down
+ * @param wire a statement for each row, made anew for each attempt because a TTL counts down
  */
-public record Mutation(ByteBuffer partitionKey, int bytes, Supplier<List<BoundStatement>> statements) {
-
+public record Mutation(ByteBuffer partitionKey, int rows, int bytes, Supplier<ByteBuffer> wire) {
     // What Cassandra 5.0 counts beyond the values, at most: write times, expiries and deletion times.
     static final int PARTITION_OVERHEAD = 29;
     static final int ROW_OVERHEAD = 33;
     static final int CELL_OVERHEAD = 20;
 
+    public static int rows(List<Mutation> mutations) {
+        int rows = 0;
+        for (Mutation mutation : mutations) {
+            rows += mutation.rows();
+        }
+        return rows;
+    }
+
     static Mutation of(BoundStatement statement) {
-        int bytes = ROW_OVERHEAD;
+        int bytes = PARTITION_OVERHEAD + ROW_OVERHEAD;
         for (ByteBuffer value : statement.getValues()) {
             bytes += CELL_OVERHEAD + (value == null ? 0 : value.remaining());
         }
-        return of(statement, bytes);
-    }
-
-    static Mutation of(BoundStatement statement, int rowBytes) {
-        return new Mutation(
-                requireNonNull(statement.getRoutingKey()), PARTITION_OVERHEAD + rowBytes, () -> List.of(statement));
+        return new Mutation(requireNonNull(statement.getRoutingKey()), 1, bytes, () -> Wire.of(statement));
     }
 }

@@ -1,10 +1,7 @@
 package playlog.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
-import com.datastax.oss.driver.api.core.cql.BoundStatementBuilder;
-import com.datastax.oss.protocol.internal.ProtocolConstants;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,24 +12,20 @@ import playlog.event.MonthBucket;
 import playlog.event.Play;
 
 /**
- * A play, or its deletion, packed into one array in Cassandra's own encoding. The ingester holds hundreds of thousands
- * of these: as a {@link Play} each would be ten objects and twice the size.
+ * A play, or its deletion, packed into one array: the values of its statement, in their {@link Wire} form. The ingester
+ * holds hundreds of thousands of these: as a {@link Play} each would be ten objects.
  */
 public final class PlayRow {
-    private static final int ID = 0;
-    private static final int MONTH = 16;
-    private static final int TIMESTAMP = 20;
-    private static final int ALBUM_YEAR = 28;
-    private static final int NUMBER = 32;
-    private static final int LENGTH = 36;
-    private static final int PLAYED_MS = 40;
-    private static final int WRITE_TIME = 44;
-    private static final int DELETION = 52;
-    private static final int ALBUM_TITLE_BYTES = 53;
-    private static final int TITLE_BYTES = 55;
-    private static final int TEXTS = 57;
+    // Where the parts start. The primary key runs from the id to the last text, and a play's two cells follow it.
+    private static final int DELETION = 0;
+    private static final int WRITE_TIME = 1;
+    private static final int ID = 13;
+    private static final int MONTH = 33;
+    private static final int TIMESTAMP = 41;
+    private static final int TEXTS = 69;
 
-    private static final int UNKNOWN = -1;
+    private static final int CLUSTERING_COLUMNS = 6;
+    private static final int CELLS = 2;
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
     /** Cassandra counts a date in days, with 1970-01-01 in the middle of the unsigned range. */
@@ -56,23 +49,24 @@ public final class PlayRow {
         byte[] albumTitle = play.albumTitle().getBytes(UTF_8);
         byte[] title = play.title().getBytes(UTF_8);
         byte[] performer = play.performer().getBytes(UTF_8);
-        return new PlayRow(ByteBuffer.allocate(TEXTS + albumTitle.length + title.length + performer.length)
-                .putLong(play.userId().getMostSignificantBits())
-                .putLong(play.userId().getLeastSignificantBits())
-                .putInt(EPOCH_DAY + firstDayOfMonth(play.timestamp()))
-                .putLong(play.timestamp().toEpochMilli())
-                .putInt(play.albumYear())
-                .putInt(play.number())
-                .putInt(requireNonNullElse(play.length(), UNKNOWN))
-                .putInt(requireNonNullElse(play.playedMs(), UNKNOWN))
-                .putLong(writeTime)
-                .put((byte) (deletion ? 1 : 0))
-                .putShort((short) albumTitle.length)
-                .putShort((short) title.length)
-                .put(albumTitle)
-                .put(title)
-                .put(performer)
-                .array());
+        int cells = deletion ? 0 : Wire.sizeOf(play.length()) + Wire.sizeOf(play.playedMs());
+        ByteBuffer wire = ByteBuffer.allocate(
+                TEXTS + Wire.sizeOf(albumTitle) + Wire.sizeOf(title) + Wire.sizeOf(performer) + cells);
+        wire.put((byte) (deletion ? 1 : 0));
+        Wire.putBigint(wire, writeTime);
+        Wire.putUuid(wire, play.userId());
+        Wire.putInt(wire, EPOCH_DAY + firstDayOfMonth(play.timestamp()));
+        Wire.putBigint(wire, play.timestamp().toEpochMilli());
+        Wire.putInt(wire, play.albumYear());
+        Wire.putInt(wire, play.number());
+        Wire.putBytes(wire, albumTitle);
+        Wire.putBytes(wire, title);
+        Wire.putBytes(wire, performer);
+        if (!deletion) {
+            Wire.putIntOrUnset(wire, play.length());
+            Wire.putIntOrUnset(wire, play.playedMs());
+        }
+        return new PlayRow(wire.array());
     }
 
     /** The row that {@link #writeTo} left at that place. */
@@ -92,13 +86,13 @@ public final class PlayRow {
     }
 
     public MonthBucket bucket() {
-        ByteBuffer bytes = ByteBuffer.wrap(packed);
-        return new MonthBucket(new UUID(bytes.getLong(ID), bytes.getLong(ID + 8)), MonthBucket.monthOf(timestamp()));
+        Partition partition = partition();
+        return new MonthBucket(new UUID(partition.idHigh(), partition.idLow()), MonthBucket.monthOf(timestamp()));
     }
 
     public Partition partition() {
-        ByteBuffer bytes = ByteBuffer.wrap(packed);
-        return new Partition(bytes.getLong(ID), bytes.getLong(ID + 8), bytes.getInt(MONTH));
+        ByteBuffer id = value(ID);
+        return new Partition(id.getLong(), id.getLong(), value(MONTH).getInt());
     }
 
     public boolean sharesBucketWith(PlayRow other) {
@@ -110,57 +104,49 @@ public final class PlayRow {
     }
 
     public long writeTime() {
-        return ByteBuffer.wrap(packed).getLong(WRITE_TIME);
+        return value(WRITE_TIME).getLong();
     }
 
     /** At least the size Cassandra counts towards its batch thresholds. */
     public int bytes() {
-        return Mutation.ROW_OVERHEAD + 2 * Mutation.CELL_OVERHEAD + (WRITE_TIME - TIMESTAMP) + (size() - TEXTS);
+        int cells = isDeletion() ? 0 : CELLS;
+        int values = size() - TIMESTAMP - (CLUSTERING_COLUMNS + cells) * Wire.SIZE_BYTES;
+        return Mutation.ROW_OVERHEAD + cells * Mutation.CELL_OVERHEAD + values;
     }
 
     Instant timestamp() {
-        return Instant.ofEpochMilli(ByteBuffer.wrap(packed).getLong(TIMESTAMP));
+        return Instant.ofEpochMilli(value(TIMESTAMP).getLong());
     }
 
-    /** Binds the primary key, in the table's order, from the given index on. */
-    BoundStatementBuilder bindKey(BoundStatementBuilder statement, int first) {
+    ByteBuffer idValue() {
+        return value(ID);
+    }
+
+    ByteBuffer monthValue() {
+        return value(MONTH);
+    }
+
+    void putWriteTime(ByteBuffer wire) {
+        wire.put(packed, WRITE_TIME, ID - WRITE_TIME);
+    }
+
+    void putPartitionKey(ByteBuffer wire) {
+        wire.put(packed, ID, TIMESTAMP - ID);
+    }
+
+    /** Puts id, month, timestamp, album_year, number, album_title, title and performer, then a play's length and played_ms. */
+    void putColumns(ByteBuffer wire) {
+        wire.put(packed, ID, size() - ID);
+    }
+
+    private ByteBuffer value(int position) {
         ByteBuffer bytes = ByteBuffer.wrap(packed);
-        int title = TEXTS + bytes.getShort(ALBUM_TITLE_BYTES);
-        int performer = title + bytes.getShort(TITLE_BYTES);
-        return statement
-                .setBytesUnsafe(first, slice(ID, 16))
-                .setBytesUnsafe(first + 1, slice(MONTH, 4))
-                .setBytesUnsafe(first + 2, slice(TIMESTAMP, 8))
-                .setBytesUnsafe(first + 3, slice(TEXTS, title - TEXTS))
-                .setBytesUnsafe(first + 4, slice(ALBUM_YEAR, 4))
-                .setBytesUnsafe(first + 5, slice(NUMBER, 4))
-                .setBytesUnsafe(first + 6, slice(title, performer - title))
-                .setBytesUnsafe(first + 7, slice(performer, size() - performer));
-    }
-
-    ByteBuffer lengthValue() {
-        return optional(LENGTH);
-    }
-
-    ByteBuffer playedMsValue() {
-        return optional(PLAYED_MS);
-    }
-
-    ByteBuffer writeTimeValue() {
-        return slice(WRITE_TIME, 8);
-    }
-
-    /** Null would write a tombstone; an unset value writes nothing. */
-    private ByteBuffer optional(int position) {
-        return packed[position] == UNKNOWN ? ProtocolConstants.UNSET_VALUE : slice(position, 4);
+        int start = position + Wire.SIZE_BYTES;
+        return bytes.limit(start + bytes.getInt(position)).position(start);
     }
 
     private static int firstDayOfMonth(Instant instant) {
         long day = Math.floorDiv(instant.getEpochSecond(), Duration.ofDays(1).toSeconds());
         return (int) day - LocalDate.ofEpochDay(day).getDayOfMonth() + 1;
-    }
-
-    private ByteBuffer slice(int position, int size) {
-        return ByteBuffer.wrap(packed, position, size);
     }
 }

@@ -30,20 +30,21 @@ public final class UserWrites {
         return Mutation.of(insert.bind(user.id(), user.name(), writeTime));
     }
 
+    public Mutation eraseProfile(Erase erase, long writeTime) {
+        return Mutation.of(deleteProfile.bind(writeTime, erase.userId()));
+    }
+
     /**
      * Tombstones every month that an earlier play could lie in. Reading which months the user has would miss the earlier
-     * plays that another ingester has yet to write.
+     * plays that another ingester has yet to write. These are hundreds of partitions, too many for a batch.
      */
-    public List<Mutation> erase(Erase erase, long writeTime) {
+    public BoundStatement erasePlays(Erase erase, long writeTime) {
         YearMonth last = MonthBucket.monthOf(Instant.EPOCH.plus(writeTime, ChronoUnit.MICROS))
                 .plusMonths(1);
         List<LocalDate> months = Stream.iterate(
                         MonthBucket.monthOf(Play.EARLIEST), month -> !month.isAfter(last), month -> month.plusMonths(1))
                 .map(month -> month.atDay(1))
                 .toList();
-        Mutation profile = Mutation.of(deleteProfile.bind(writeTime, erase.userId()));
-        BoundStatement plays = deleteMonths.bind(writeTime, erase.userId(), months);
-        // Sized as the hundreds of partitions it is, it never shares a batch.
-        return List.of(profile, new Mutation(profile.partitionKey(), Integer.MAX_VALUE / 2, () -> List.of(plays)));
+        return deleteMonths.bind(writeTime, erase.userId(), months);
     }
 }

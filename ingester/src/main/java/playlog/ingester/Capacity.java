@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicLong;
 final class Capacity {
     static final Duration HORIZON = Duration.ofSeconds(5);
 
-    private static final long MEBIBYTE = 1024 * 1024;
+    static final long MEBIBYTE = 1024 * 1024;
     private static final long FLOOR = 8 * MEBIBYTE;
 
     /** About what one small node stores within the horizon. */

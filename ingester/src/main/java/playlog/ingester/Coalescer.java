@@ -81,7 +81,7 @@ final class Coalescer {
         if (rejected.isReady()) {
             return new Batch.Rejected(rejected.take());
         }
-        List<Entry<PlayRow>> rows = plays.take(behind && !plays.isAmple() && usage() < GATHER_UNTIL);
+        List<Entry<PlayRow>> rows = plays.take(behind && usage() < GATHER_UNTIL);
         return rows == null ? null : new Batch.Plays(rows);
     }
 

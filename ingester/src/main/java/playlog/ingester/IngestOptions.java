@@ -1,5 +1,7 @@
 package playlog.ingester;
 
+import static playlog.ingester.Capacity.MEBIBYTE;
+
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +11,6 @@ import playlog.store.Retention;
 
 /** The ingester's limits. */
 public final class IngestOptions {
-    private static final long MEBIBYTE = 1024 * 1024;
 
     /** Cassandra 5.0 refuses an expiry past January 2038 unless its storage format is switched. */
     private static final Instant LAST_EXPIRY = Instant.parse("2038-01-19T00:00:00Z");
@@ -18,7 +19,7 @@ public final class IngestOptions {
             names = "--max-requests",
             paramLabel = "N",
             defaultValue = "32",
-            description = "The ceiling on requests in flight to Cassandra, and on rows: 64 times as many.")
+            description = "The ceiling on requests in flight to Cassandra, and on rows: 256 times as many.")
     private int maxRequests;
 
     @Option(

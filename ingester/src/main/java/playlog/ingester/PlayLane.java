@@ -6,19 +6,24 @@ import playlog.store.PlayRow;
 
 /** Decides when waiting plays are written. The longer they wait, the more of them share a mutation. */
 final class PlayLane {
-    private static final int BATCH_ROWS = 512;
-    private static final int AMPLE_FULL_GROUPS = 8;
+    /** Enough for several months of a backfill, whose index entries then share a request. */
+    private static final int BATCH_ROWS = 2048;
 
-    /** On average. A row takes ten times its memory while it is written, and more rows would only queue in Cassandra. */
-    private static final int ROWS_PER_REQUEST = 64;
+    /** A group this large gains little from growing further. */
+    private static final int LARGE_GROUP = 128;
 
-    private final Window window = new Window(BATCH_ROWS);
+    /** With large groups, writing starts at this many plays: a batch, and as many again so that its groups are whole. */
+    private static final int ENOUGH_PLAYS = 2 * BATCH_ROWS;
 
+    /** And reading stops at this many. */
+    private static final int AMPLE_PLAYS = 8 * BATCH_ROWS;
+
+    /** On average. More rows would only queue in Cassandra. */
+    private static final int ROWS_PER_REQUEST = 256;
+
+    private final Window window = new Window(LARGE_GROUP, BATCH_ROWS);
     private final int maxRowsUnderWay;
     private int rowsUnderWay;
-
-    /** While full groups jump the queue, one batch of the oldest rows is kept under way, so that commits move on. */
-    private @Nullable List<Entry<PlayRow>> trickle;
 
     PlayLane(int maxRequests) {
         maxRowsUnderWay = maxRequests * ROWS_PER_REQUEST;
@@ -28,9 +33,9 @@ final class PlayLane {
         entries.forEach(window::add);
     }
 
-    /** Whether so many batches are as large as they can get that reading further ahead would only fill memory. */
+    /** Whether reading further ahead would only fill memory. */
     boolean isAmple() {
-        return window.fullGroups() >= AMPLE_FULL_GROUPS;
+        return hasInLargeGroups(AMPLE_PLAYS);
     }
 
     /** Memory that plays have left, and that is not free yet. */
@@ -46,26 +51,20 @@ final class PlayLane {
      */
     @Nullable
     List<Entry<PlayRow>> take(boolean gathering) {
-        List<Entry<PlayRow>> batch = rowsUnderWay < maxRowsUnderWay ? next(gathering) : null;
-        rowsUnderWay += batch == null ? 0 : batch.size();
+        boolean due = gathering ? hasInLargeGroups(ENOUGH_PLAYS) : window.plays() > 0;
+        if (!due || rowsUnderWay >= maxRowsUnderWay) {
+            return null;
+        }
+        List<Entry<PlayRow>> batch = window.takeOldest(Math.min(BATCH_ROWS, maxRowsUnderWay));
+        rowsUnderWay += batch.size();
         return batch;
     }
 
     void finished(List<Entry<PlayRow>> batch) {
         rowsUnderWay -= batch.size();
-        if (batch == trickle) {
-            trickle = null;
-        }
     }
 
-    private @Nullable List<Entry<PlayRow>> next(boolean gathering) {
-        if (window.fullGroups() == 0) {
-            return window.hasGrowing() && !gathering ? window.takeOldest() : null;
-        }
-        if (trickle == null && window.hasGrowing()) {
-            trickle = window.takeOldest();
-            return trickle;
-        }
-        return window.takeFull();
+    private boolean hasInLargeGroups(int plays) {
+        return window.plays() >= plays && window.isMostlyLargeGroups();
     }
 }

@@ -28,8 +28,7 @@ final class PlayWriter {
             mutations.add(statements.rows(rows));
             PlayRow.Partition partition = rows.get(0).partition();
             if (!indexed.contains(partition) && hasPlay(rows)) {
-                mutations.add(
-                        statements.month(rows.get(0).bucket(), entries.get(next).writeTime()));
+                mutations.add(statements.month(rows.get(0)));
                 newMonths.add(partition);
             }
             next += rows.size();

@@ -3,15 +3,11 @@ package playlog.ingester;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
-import com.datastax.oss.driver.api.core.cql.BatchStatement;
-import com.datastax.oss.driver.api.core.cql.BatchType;
-import com.datastax.oss.driver.api.core.cql.BatchableStatement;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.Statement;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -23,6 +19,7 @@ import org.slf4j.LoggerFactory;
 import playlog.service.FailureException;
 import playlog.store.Database;
 import playlog.store.Mutation;
+import playlog.store.WireBatch;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.util.retry.Retry;
@@ -42,7 +39,7 @@ final class Requests {
 
     Requests(Database database, ConcurrencyLimit limit, IngestMetrics metrics, Runnable onSchemaError) {
         session = database.session();
-        keyspace = CqlIdentifier.fromInternal(database.keyspace());
+        keyspace = database.keyspaceId();
         this.limit = limit;
         this.metrics = metrics;
         this.onSchemaError = onSchemaError;
@@ -55,8 +52,13 @@ final class Requests {
                 .<Function<ByteBuffer, Object>>map(ring -> key -> ring.getReplicas(keyspace, key))
                 .orElse(key -> key);
         return Mono.when(Packing.pack(mutations, replicasOf).stream()
-                .map(batch -> send(() -> execute(batch)))
+                .map(batch -> send(() -> execute(WireBatch.of(keyspace, batch), Mutation.rows(batch))))
                 .toList());
+    }
+
+    /** Sends a write that fits no batch. */
+    Mono<Void> writeAlone(BoundStatement statement) {
+        return send(() -> execute(statement, 1)).then();
     }
 
     /** The rows of the first page. */
@@ -69,14 +71,10 @@ final class Requests {
         return retrying.get() > 0;
     }
 
-    private CompletionStage<AsyncResultSet> execute(List<Mutation> batch) {
-        List<BatchableStatement<?>> statements = new ArrayList<>();
-        batch.forEach(mutation -> statements.addAll(mutation.statements().get()));
-        Statement<?> request =
-                statements.size() == 1 ? statements.get(0) : BatchStatement.newInstance(BatchType.UNLOGGED, statements);
+    private CompletionStage<AsyncResultSet> execute(Statement<?> request, int rows) {
         long start = System.nanoTime();
         return session.executeAsync(request)
-                .whenComplete((result, failure) -> metrics.wrote(statements.size(), System.nanoTime() - start));
+                .whenComplete((result, failure) -> metrics.wrote(rows, System.nanoTime() - start));
     }
 
     private Mono<AsyncResultSet> send(Supplier<CompletionStage<AsyncResultSet>> request) {

@@ -1,14 +1,15 @@
 package playlog.ingester;
 
 import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import java.util.Queue;
 import playlog.store.PlayRow;
 
 /**
  * Waiting plays, end to end in pages and in the order they came. As objects they would keep the garbage collector busier
- * than the parser. Plays leave in any order, and a page goes once it and all older ones are empty.
+ * than the parser. Plays leave chain by chain, and a page goes once it and all older ones are empty.
  */
 final class Spool {
     static final long NONE = -1;
@@ -16,9 +17,12 @@ final class Spool {
     /** A play takes at most a tenth of this. */
     private static final int PAGE_BYTES = 64 * 1024;
 
+    /** Pages outlive the young generation, so each new one brings a full collection closer. */
+    private static final int SPARE_PAGES = 64;
+
     private static final int SIZE = 0;
     private static final int SPAN = 2;
-    private static final int LINK = 4;
+    private static final int NEXT = 4;
     private static final int OFFSET = 12;
     private static final int APPENDED_AT = 20;
     private static final int ROW = 28;
@@ -33,9 +37,31 @@ final class Spool {
         Page() {
             this(ByteBuffer.allocate(PAGE_BYTES), new ArrayList<>());
         }
+
+        int size(int start) {
+            return bytes.getShort(start + SIZE);
+        }
+
+        /** A copy, so that a write which is stuck holds on to no page. */
+        Entry<PlayRow> read(int start) {
+            PlayRow row = PlayRow.copyOf(bytes, start + ROW, size(start) - ROW);
+            return new Entry<>(
+                    spans.get(bytes.getShort(start + SPAN)),
+                    bytes.getLong(start + OFFSET),
+                    bytes.getLong(start + APPENDED_AT),
+                    row.writeTime(),
+                    heapBytes(row),
+                    row);
+        }
+
+        void clear() {
+            bytes.clear();
+            spans.clear();
+        }
     }
 
     private final List<Page> pages = new ArrayList<>(List.of(new Page()));
+    private final Queue<Page> spare = new ArrayDeque<>();
 
     /** A position counts bytes from the start of the first page there ever was. */
     private long pagesGone;
@@ -50,12 +76,12 @@ final class Spool {
         return BOOKKEEPING_BYTES + ROW + row.size();
     }
 
-    /** Adds a play, with a link to another position or to {@link #NONE}, and returns its position. */
-    long add(Entry<PlayRow> entry, long link) {
+    /** Adds a play to the chain that ends at the given position, or to a new one, and returns its own position. */
+    long add(Entry<PlayRow> entry, long previous) {
         int size = ROW + entry.content().size();
         Page page = pages.get(pages.size() - 1);
         if (page.bytes().remaining() < size) {
-            page = new Page();
+            page = spare.isEmpty() ? new Page() : spare.remove();
             pages.add(page);
         }
         List<Span> spans = page.spans();
@@ -66,33 +92,30 @@ final class Spool {
         long position = (pagesGone + pages.size() - 1) * PAGE_BYTES + bytes.position();
         bytes.putShort((short) size)
                 .putShort((short) (spans.size() - 1))
-                .putLong(link)
+                .putLong(NONE)
                 .putLong(entry.offset())
                 .putLong(entry.appendedAt());
         entry.content().writeTo(bytes);
+        if (previous != NONE) {
+            page(previous).bytes().putLong(inPage(previous) + NEXT, position);
+        }
         return position;
     }
 
-    /** Takes the play at the position and all that its link leads to. The last of the chain comes first. */
-    List<Entry<PlayRow>> takeChain(long first) {
+    /** Takes the oldest play, and those that follow it in its chain. There must be one. */
+    List<Entry<PlayRow>> takeOldestChain() {
         List<Entry<PlayRow>> chain = new ArrayList<>();
-        long position = first;
+        long position = pagesGone * PAGE_BYTES + oldest;
         while (position != NONE) {
-            chain.add(read(position));
-            ByteBuffer bytes = page(position).bytes();
+            Page page = page(position);
             int start = inPage(position);
-            bytes.putShort(start + SPAN, TAKEN);
-            gapBytes += bytes.getShort(start + SIZE);
-            position = bytes.getLong(start + LINK);
+            chain.add(page.read(start));
+            page.bytes().putShort(start + SPAN, TAKEN);
+            gapBytes += page.size(start);
+            position = page.bytes().getLong(start + NEXT);
         }
-        skipTaken();
-        Collections.reverse(chain);
+        dropEmptyPages();
         return chain;
-    }
-
-    /** The play that has waited longest. There must be one. */
-    PlayRow oldest() {
-        return read(pagesGone * PAGE_BYTES + oldest).content();
     }
 
     /** Memory that plays have left, and that is freed only once older plays leave too. */
@@ -100,42 +123,33 @@ final class Spool {
         return gapBytes;
     }
 
-    /** A copy, so that a write which is stuck holds on to no page. */
-    private Entry<PlayRow> read(long position) {
-        Page page = page(position);
-        ByteBuffer bytes = page.bytes();
-        int start = inPage(position);
-        PlayRow row = PlayRow.copyOf(bytes, start + ROW, bytes.getShort(start + SIZE) - ROW);
-        return new Entry<>(
-                page.spans().get(bytes.getShort(start + SPAN)),
-                bytes.getLong(start + OFFSET),
-                bytes.getLong(start + APPENDED_AT),
-                row.writeTime(),
-                heapBytes(row),
-                row);
+    private void dropEmptyPages() {
+        while (skipTaken() && pages.size() > 1) {
+            recycle(pages.remove(0));
+            pagesGone++;
+            oldest = 0;
+        }
+        if (oldest == pages.get(0).bytes().position()) {
+            // An ingester that keeps up uses one page over and over.
+            pages.get(0).clear();
+            oldest = 0;
+        }
     }
 
-    private void skipTaken() {
-        while (true) {
-            Page page = pages.get(0);
-            if (oldest < page.bytes().position()) {
-                if (page.bytes().getShort(oldest + SPAN) != TAKEN) {
-                    return;
-                }
-                int size = page.bytes().getShort(oldest + SIZE);
-                oldest += size;
-                gapBytes -= size;
-            } else if (pages.size() > 1) {
-                pages.remove(0);
-                pagesGone++;
-                oldest = 0;
-            } else {
-                // An ingester that keeps up uses one page over and over.
-                page.bytes().clear();
-                page.spans().clear();
-                oldest = 0;
-                return;
-            }
+    /** Moves on to the first page's oldest play, and says whether the page turned out to be empty. */
+    private boolean skipTaken() {
+        Page page = pages.get(0);
+        while (oldest < page.bytes().position() && page.bytes().getShort(oldest + SPAN) == TAKEN) {
+            gapBytes -= page.size(oldest);
+            oldest += page.size(oldest);
+        }
+        return oldest == page.bytes().position();
+    }
+
+    private void recycle(Page page) {
+        if (spare.size() < SPARE_PAGES) {
+            page.clear();
+            spare.add(page);
         }
     }
 

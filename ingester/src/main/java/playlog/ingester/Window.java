@@ -1,76 +1,77 @@
 package playlog.ingester;
 
 import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Queue;
 import playlog.store.PlayRow;
 
-/** Plays waiting in groups, one growing group for each month bucket. One that reaches the batch size is set aside. */
+/** Waiting plays, in groups that share a month bucket. They leave group by group, the oldest first. */
 final class Window {
-    private final int batchSize;
+    private final int largeGroup;
+    private final int groupLimit;
     private final Spool spool = new Spool();
-    private final Queue<List<Entry<PlayRow>>> full = new ArrayDeque<>();
 
     /**
-     * From a bucket's hash to its group: the position of its newest play, which links to the others, times the batch
-     * size, plus their number. Buckets with one hash share a group, and the writer tells them apart.
+     * From a bucket's hash to its group that can still grow: the position of its newest play, times the limit, plus the
+     * number of its plays. Buckets with one hash share a group, and the writer tells them apart.
      */
     private final Long2LongOpenHashMap growing = new Long2LongOpenHashMap();
 
-    Window(int batchSize) {
-        this.batchSize = batchSize;
-        growing.defaultReturnValue(Spool.NONE * batchSize);
+    private int plays;
+    private int playsInLargeGroups;
+
+    /**
+     * @param largeGroup the size from which a group counts as large
+     * @param groupLimit the size at which the bucket starts another group
+     */
+    Window(int largeGroup, int groupLimit) {
+        this.largeGroup = largeGroup;
+        this.groupLimit = groupLimit;
+        growing.defaultReturnValue(Spool.NONE * groupLimit);
     }
 
     void add(Entry<PlayRow> entry) {
         long bucket = entry.content().partition().hash();
         long group = growing.get(bucket);
-        long position = spool.add(entry, newest(group));
-        int size = size(group) + 1;
-        if (size < batchSize) {
-            growing.put(bucket, position * batchSize + size);
+        long position = spool.add(entry, group / groupLimit);
+        int size = (int) (group % groupLimit) + 1;
+        if (size < groupLimit) {
+            growing.put(bucket, position * groupLimit + size);
         } else {
             growing.remove(bucket);
-            full.add(spool.takeChain(position));
         }
+        plays++;
+        playsInLargeGroups += ifLarge(size) - ifLarge(size - 1);
     }
 
-    int fullGroups() {
-        return full.size();
+    int plays() {
+        return plays;
     }
 
-    boolean hasGrowing() {
-        return !growing.isEmpty();
+    boolean isMostlyLargeGroups() {
+        return playsInLargeGroups > plays / 2;
     }
 
     long gapBytes() {
         return spool.gapBytes();
     }
 
-    List<Entry<PlayRow>> takeFull() {
-        return full.remove();
-    }
-
-    /** Removes the oldest growing groups that fit one batch, and returns their plays group by group. */
-    List<Entry<PlayRow>> takeOldest() {
+    /** Removes the oldest groups until it has that many plays, or all there are. */
+    List<Entry<PlayRow>> takeOldest(int wanted) {
         List<Entry<PlayRow>> batch = new ArrayList<>();
-        while (hasGrowing()) {
-            long bucket = spool.oldest().partition().hash();
-            if (batch.size() + size(growing.get(bucket)) > batchSize) {
-                break;
+        while (plays > 0 && batch.size() < wanted) {
+            List<Entry<PlayRow>> group = spool.takeOldestChain();
+            if (group.size() < groupLimit) {
+                growing.remove(group.get(0).content().partition().hash());
             }
-            batch.addAll(spool.takeChain(newest(growing.remove(bucket))));
+            plays -= group.size();
+            playsInLargeGroups -= ifLarge(group.size());
+            batch.addAll(group);
         }
         return batch;
     }
 
-    private long newest(long group) {
-        return group / batchSize;
-    }
-
-    private int size(long group) {
-        return (int) (group % batchSize);
+    private int ifLarge(int size) {
+        return size >= largeGroup ? size : 0;
     }
 }

@@ -72,15 +72,18 @@ final class Writer {
     }
 
     private Mono<Void> writeUsers(List<Entry<Event>> entries) {
-        List<Mutation> mutations = new ArrayList<>();
+        List<Mutation> profiles = new ArrayList<>();
+        List<Mono<Void>> writes = new ArrayList<>();
         for (Entry<Event> entry : entries) {
             if (entry.content() instanceof Erase erase) {
-                mutations.addAll(users.erase(erase, entry.writeTime()));
+                profiles.add(users.eraseProfile(erase, entry.writeTime()));
+                writes.add(requests.writeAlone(users.erasePlays(erase, entry.writeTime())));
             } else {
-                mutations.add(users.profile((User) entry.content(), entry.writeTime()));
+                profiles.add(users.profile((User) entry.content(), entry.writeTime()));
             }
         }
-        return requests.write(mutations);
+        writes.add(requests.write(profiles));
+        return Mono.when(writes);
     }
 
     private static <T> List<Entry<T>> stillOwned(List<Entry<T>> entries) {

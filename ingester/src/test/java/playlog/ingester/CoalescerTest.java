@@ -56,7 +56,7 @@ class CoalescerTest {
     @Test
     void rowsUnderWayAreBoundedToo() {
         var batches = new ArrayList<Batch>();
-        var narrow = new Coalescer(new Capacity(1 << 20), 16);
+        var narrow = new Coalescer(new Capacity(1 << 20), 4);
         narrow.coalesce(endless(poll -> poll.plays().entries().addAll(Collections.nCopies(512, entry(ROW)))))
                 .subscribe(batches::add);
         assertThat(batches).hasSize(2);

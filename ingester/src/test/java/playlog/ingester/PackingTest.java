@@ -55,7 +55,7 @@ class PackingTest {
     }
 
     private static Mutation mutation(int key, int bytes) {
-        return new Mutation(ByteBuffer.allocate(4).putInt(0, key), bytes, List::of);
+        return new Mutation(ByteBuffer.allocate(4).putInt(0, key), 1, bytes, () -> ByteBuffer.allocate(0));
     }
 
     private static Object replicas(ByteBuffer key) {

@@ -18,74 +18,88 @@ import playlog.kafka.Topic;
 import playlog.store.PlayRow;
 
 class WindowTest {
-    /** A negative step takes a batch; any other adds a play of that user. */
-    @Property(seed = "2", tries = 300)
-    void everyPlayLeavesOnceUnchangedAndNoneIsOvertakenForGood(
-            @ForAll @Size(max = 200) List<@IntRange(min = -1, max = 6) Integer> steps,
-            @ForAll @IntRange(min = 1, max = 12) int batchSize,
-            @ForAll @StringLength(max = 500) String text) {
-        var window = new Window(batchSize);
-        var model = new ArrayList<Entry<PlayRow>>();
-        int offset = 0;
+    private static final int LARGE = 3;
 
+    /** A negative step takes a batch; any other adds a play of that user. The model is a list of groups. */
+    @Property(seed = "2", tries = 300)
+    void playsLeaveOnceAndUnchangedInTheOrderOfTheirGroups(
+            @ForAll @Size(max = 200) List<@IntRange(min = -1, max = 6) Integer> steps,
+            @ForAll @IntRange(min = 1, max = 12) int groupLimit,
+            @ForAll @IntRange(min = 1, max = 12) int wanted,
+            @ForAll @StringLength(max = 500) String text) {
+        var window = new Window(LARGE, groupLimit);
+        var groups = new ArrayList<List<Entry<PlayRow>>>();
+        int offset = 0;
         for (int user : steps) {
             if (user >= 0) {
                 var entry = entry(user, offset++, text.substring(offset * 7 % (text.length() + 1)));
                 window.add(entry);
-                model.add(entry);
-            } else if (!model.isEmpty()) {
-                take(window, model, batchSize);
+                groupFor(entry, groups, groupLimit).add(entry);
+            } else {
+                take(window, groups, wanted);
             }
+            int plays = groups.stream().mapToInt(List::size).sum();
+            int inLarge = groups.stream()
+                    .mapToInt(List::size)
+                    .filter(size -> size >= LARGE)
+                    .sum();
+            assertThat(window.plays()).isEqualTo(plays);
+            assertThat(window.isMostlyLargeGroups()).isEqualTo(2 * inLarge > plays);
         }
-        while (!model.isEmpty()) {
-            take(window, model, batchSize);
+        while (!groups.isEmpty()) {
+            take(window, groups, wanted);
         }
-        assertThat(window.hasGrowing()).isFalse();
-        assertThat(window.fullGroups()).isZero();
+
+        assertThat(window.plays()).isZero();
         assertThat(window.gapBytes()).isZero();
     }
 
     @Example
     void playsOfOneUserLeaveTogether() {
-        var window = new Window(4);
+        var window = new Window(LARGE, 4);
         IntStream.range(0, 6).forEach(offset -> window.add(entry(offset % 3, offset, "Time")));
 
-        assertThat(window.takeOldest()).extracting(Entry::offset).containsExactly(0L, 3L, 1L, 4L);
-        assertThat(window.takeOldest()).extracting(Entry::offset).containsExactly(2L, 5L);
+        assertThat(window.takeOldest(3)).extracting(Entry::offset).containsExactly(0L, 3L, 1L, 4L);
+        assertThat(window.takeOldest(3)).extracting(Entry::offset).containsExactly(2L, 5L);
     }
 
     @Example
     void thePlaceOfPlaysThatOvertakeCountsUntilTheOlderOnesLeave() {
-        var window = new Window(2);
-        window.add(entry(0, 0, "Time"));
-        IntStream.rangeClosed(1, 100).forEach(offset -> window.add(entry(1, offset, "x".repeat(1_000))));
+        var window = new Window(LARGE, 1_000);
+        IntStream.range(0, 100).forEach(offset -> window.add(entry(offset == 1 ? 1 : 0, offset, "x".repeat(1_000))));
 
+        assertThat(window.takeOldest(1)).hasSize(99);
         assertThat(window.gapBytes()).isGreaterThan(200_000);
-        assertThat(window.takeOldest()).extracting(Entry::offset).containsExactly(0L);
+        assertThat(window.takeOldest(1)).extracting(Entry::offset).containsExactly(1L);
         assertThat(window.gapBytes()).isZero();
     }
 
-    private static void take(Window window, List<Entry<PlayRow>> model, int batchSize) {
-        boolean full = window.fullGroups() > 0;
-        List<Entry<PlayRow>> batch = full ? window.takeFull() : window.takeOldest();
-        assertThat(batch).hasSizeBetween(full ? batchSize : 1, batchSize);
-        var partition = batch.get(0).content().partition();
-        assertThat(model)
-                .filteredOn(entry -> !full || entry.content().partition().equals(partition))
-                .first()
-                .extracting(Entry::offset)
-                .isEqualTo(batch.get(0).offset());
-        for (Entry<PlayRow> entry : batch) {
-            assertThat(model.removeIf(added -> unpacked(added).equals(unpacked(entry))))
-                    .as("offset %d is as it was added", entry.offset())
-                    .isTrue();
+    private static List<Entry<PlayRow>> groupFor(Entry<PlayRow> entry, List<List<Entry<PlayRow>>> groups, int limit) {
+        for (var group : groups) {
+            if (group.size() < limit && group.get(0).content().sharesBucketWith(entry.content())) {
+                return group;
+            }
         }
+        groups.add(new ArrayList<>());
+        return groups.get(groups.size() - 1);
     }
 
-    private static Entry<ByteBuffer> unpacked(Entry<PlayRow> entry) {
-        var bytes = ByteBuffer.allocate(entry.content().size());
-        entry.content().writeTo(bytes);
-        return entry.with(bytes.flip());
+    private static void take(Window window, List<List<Entry<PlayRow>>> groups, int wanted) {
+        var expected = new ArrayList<Entry<PlayRow>>();
+        while (!groups.isEmpty() && expected.size() < wanted) {
+            expected.addAll(groups.remove(0));
+        }
+        assertThat(unpacked(window.takeOldest(wanted))).isEqualTo(unpacked(expected));
+    }
+
+    private static List<Entry<ByteBuffer>> unpacked(List<Entry<PlayRow>> entries) {
+        return entries.stream()
+                .map(entry -> {
+                    var bytes = ByteBuffer.allocate(entry.content().size());
+                    entry.content().writeTo(bytes);
+                    return entry.with(bytes.flip());
+                })
+                .toList();
     }
 
     private static Entry<PlayRow> entry(int user, int offset, String text) {
