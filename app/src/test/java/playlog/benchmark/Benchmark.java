@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 import playlog.e2e.Deployment;
 import playlog.e2e.Program;
+import playlog.event.Play;
 import playlog.load.Workloads;
 
 /** What {@code load/bench} runs. Progress goes to standard error and the tables to standard output. */
@@ -91,15 +93,18 @@ final class Benchmark implements Callable<Integer> {
         }
         try (Stack stack = cluster.start()) {
             var race = new Race(stack, Contender.playlog(), Contender.sink(sinkSettings));
-            warmUp(race, cluster == Scenario.Cluster.ONE_NODE ? 750_000 : 150_000);
+            int plays = cluster == Scenario.Cluster.ONE_NODE ? 750_000 : 150_000;
+            warmUp(race, Workloads.live(6, plays / 8, plays, END));
             for (Scenario scenario : scenarios) {
+                var scenarioRace = new Race(stack, race.playlog(), sinkFor(scenario));
+                if (scenario == Scenario.BACKFILL) {
+                    // Large batches take other paths through Cassandra.
+                    warmUp(scenarioRace, Workloads.backfill(7, 300, 1_500_000, END));
+                }
                 System.err.println(scenario.key());
                 try (Deployment deployment = stack.deploy(scenario.partitions)) {
                     var backlog = new Backlog(deployment, scenario.plays(), scenario.keyed);
-                    races.put(
-                            scenario.key(),
-                            new Race(stack, race.playlog(), sinkFor(scenario))
-                                    .run(backlog, scenario.isHeadline() ? rounds : otherRounds));
+                    races.put(scenario.key(), scenarioRace.run(backlog, scenario.isHeadline() ? rounds : otherRounds));
                     // Leaves no compaction to run during the next part.
                     deployment.cql("DROP KEYSPACE $keyspace");
                 }
@@ -123,10 +128,10 @@ final class Benchmark implements Callable<Integer> {
     }
 
     /** Cassandra compiles the code paths of both sides before either is timed. */
-    private static void warmUp(Race race, int plays) {
+    private static void warmUp(Race race, Iterator<Play> plays) {
         System.err.println("warming up");
         try (Deployment deployment = race.stack().deploy(8)) {
-            var backlog = new Backlog(deployment, Workloads.live(6, plays / 8, plays, END), true);
+            var backlog = new Backlog(deployment, plays, true);
             race.round(race.playlog(), backlog);
             race.round(race.sink(), backlog);
             deployment.cql("DROP KEYSPACE $keyspace");
