@@ -77,10 +77,14 @@ final class WriteClock {
         return highest;
     }
 
-    /** These three tell nearly all of a user's plays apart, even those stamped to the minute. */
+    /** Of the play's whole identity. */
     private static long hash(Play play) {
-        return mix(mix(hash(play.userId()) + play.timestamp().toEpochMilli())
-                + play.title().hashCode());
+        long hash = mix(hash(play.userId()) + play.timestamp().toEpochMilli());
+        hash = mix(hash + play.title().hashCode());
+        hash = mix(hash + play.performer().hashCode());
+        hash = mix(hash + play.albumTitle().hashCode());
+        hash = mix(hash + play.albumYear());
+        return mix(hash + play.number());
     }
 
     private static long hash(UUID user) {

@@ -70,6 +70,21 @@ class WriteClockTest {
         assertThat(clock.highest() / 1000).isEqualTo(START);
     }
 
+    @Example
+    void soDoPlaysThatDifferInAnyOneOtherPartOfTheirIdentity() {
+        var clock = new WriteClock(0);
+        var user = new UUID(0, 0);
+
+        for (int i = 1; i <= 5_000; i++) {
+            clock.next(START, new Play(user, Play.EARLIEST, "Intro", "Band " + i, "", 0, 0, null, null));
+            clock.next(START, new Play(user, Play.EARLIEST, "Intro", "", "Album " + i, 0, 0, null, null));
+            clock.next(START, new Play(user, Play.EARLIEST, "Intro", "", "", i, 0, null, null));
+            clock.next(START, new Play(user, Play.EARLIEST, "Intro", "", "", 0, i, null, null));
+        }
+
+        assertThat(clock.highest()).isEqualTo(START * 1000);
+    }
+
     @Provide
     Arbitrary<List<Appended>> logs() {
         var plays = Combinators.combine(Arbitraries.of(0, 1), Arbitraries.of(0, 1), Arbitraries.of(1, 2, 3))
