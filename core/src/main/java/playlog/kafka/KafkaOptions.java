@@ -96,6 +96,10 @@ public final class KafkaOptions {
         return groupId;
     }
 
+    public String topicPrefix() {
+        return topicPrefix;
+    }
+
     public String name(Topic topic) {
         return topicPrefix + topic.baseName();
     }
@@ -216,6 +220,7 @@ public final class KafkaOptions {
     }
 
     private <T> T create(Supplier<T> client) {
+        BoundedDecompression.install();
         if (!passedThrough().getOrDefault(PROTOCOL, "").toUpperCase(Locale.ROOT).contains("SSL")) {
             plaintext.require(bootstrapServers);
         }
