@@ -20,7 +20,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 import playlog.kafka.KafkaOptions;
-import playlog.kafka.Topics;
+import playlog.kafka.TopicSetup;
 import playlog.service.FailureException;
 import playlog.service.UnreachableException;
 import playlog.service.UsageException;
@@ -29,6 +29,7 @@ import playlog.store.Database;
 import playlog.store.Schema;
 import playlog.store.SchemaCheck;
 import playlog.store.SchemaSetup;
+import playlog.store.Tombstones;
 
 /** {@code playlog schema}. Concurrent schema changes are unsafe in Cassandra, so no service makes any. */
 @Command(name = "schema", description = "Create or upgrade the keyspace, tables and topics. Safe to repeat.")
@@ -60,8 +61,14 @@ final class SchemaCommand implements Runnable {
     @Option(
             names = "--topic-retention",
             paramLabel = "DURATION",
-            description = "How long Kafka keeps events, 7d at most. Unless given, 7d for new topics.")
+            description = "How long Kafka keeps events, in existing topics too. Unless given, 7d for new ones.")
     private @Nullable Duration topicRetention;
+
+    @Option(
+            names = "--alter-topics",
+            description =
+                    "Give existing topics Playlog's settings, but for their retention. Otherwise they are only compared.")
+    private boolean alterTopics;
 
     @Option(names = "--print", description = "Show the CQL and change nothing.")
     private boolean print;
@@ -80,18 +87,20 @@ final class SchemaCommand implements Runnable {
         if (partitions < 1) {
             throw new UsageException("--partitions must be 1 or more.");
         }
-        if (topicRetention != null && (topicRetention.isZero() || topicRetention.compareTo(Schema.REPLAY_WINDOW) > 0)) {
-            throw new UsageException(
-                    "--topic-retention must be above 0 and at most 7d, so that tombstones outlive every replay.");
+        if (topicRetention != null && topicRetention.isZero()) {
+            throw new UsageException("--topic-retention must be above 0.");
         }
         PrintWriter out = spec.commandLine().getOut();
         if (print) {
             printCql(out);
             return;
         }
-        createTables();
-        try (Admin admin = kafka.admin()) {
-            new Topics(kafka, admin).create(partitions, topicRetention);
+        Map<String, Integer> chosen = chosenReplication();
+        try (Database database = cassandra.connect(DRIVER_TUNING, null)) {
+            createTables(database, chosen);
+            Tombstones.keepLongEnough(database, setUpTopics(out), out::println);
+        } catch (DriverException e) {
+            throw SchemaCheck.explain(e);
         }
         out.printf(
                 "Keyspace %s is at schema version %d, and the topics are ready.%n",
@@ -111,26 +120,22 @@ final class SchemaCommand implements Runnable {
         Schema.statements(cassandra.keyspace(), replicas).forEach(statement -> out.println(statement + ";\n"));
     }
 
-    private void createTables() {
-        Map<String, Integer> chosen = chosenReplication();
-        try (Database database = cassandra.connect(DRIVER_TUNING, null)) {
-            Map<String, Integer> replicas = chosen.isEmpty() ? defaultReplication(database) : chosen;
-            SchemaCheck.requireNotNewer(database);
-            SchemaSetup.apply(database, replicas);
-            SchemaCheck.require(database);
-            requireReplication(database, chosen);
-        } catch (DriverException e) {
-            throw SchemaCheck.explain(e);
+    private static void createTables(Database database, Map<String, Integer> chosen) {
+        SchemaCheck.requireNotNewer(database);
+        SchemaSetup.apply(database, chosen.isEmpty() ? defaultReplication(database) : chosen);
+        SchemaCheck.require(database);
+        requireReplication(database, chosen);
+    }
+
+    private Duration setUpTopics(PrintWriter out) {
+        try (Admin admin = kafka.admin()) {
+            return new TopicSetup(kafka, admin, out::println).apply(partitions, topicRetention, alterTopics);
         }
     }
 
     /** New replicas start empty, so changing the replication needs a repair, which is the operator's to time. */
     private static void requireReplication(Database database, Map<String, Integer> wanted) {
-        Map<String, String> actual = database.session()
-                .getMetadata()
-                .getKeyspace(database.keyspace())
-                .orElseThrow()
-                .getReplication();
+        Map<String, String> actual = database.metadata().getReplication();
         if (!wanted.entrySet().stream().allMatch(dc -> dc.getValue().toString().equals(actual.get(dc.getKey())))) {
             throw new FailureException(
                     "Keyspace %s already has the replication %s. Change it with ALTER KEYSPACE and a full repair."

@@ -85,7 +85,7 @@ public final class LocalCassandra extends LocalServer {
                         "org.apache.cassandra.locator.SimpleSeedProvider",
                         "parameters",
                         List.of(Map.of("seeds", Ports.LOOPBACK + ":" + storagePort))))));
-        // The default acknowledges first and syncs later, so a killed single node loses acknowledged writes.
+        // The default acknowledges first and syncs later, so after a kill plays would be missing until their replay.
         settings.put("commitlog_sync", "batch");
         // Snapshots would keep dropped tables, and the plays in them, on disk for good.
         settings.put("auto_snapshot", false);

@@ -99,7 +99,11 @@ public final class Broker implements AutoCloseable {
         String name = kafka.name(topic);
         topics.alter(name, properties);
         await().untilAsserted(() -> properties.forEach(
-                (key, value) -> assertThat(topics.setting(name, key)).isEqualTo(value)));
+                (key, value) -> assertThat(setting(topic, key)).isEqualTo(value)));
+    }
+
+    public String setting(Topic topic, String key) {
+        return topics.config(kafka.name(topic)).get(key).value();
     }
 
     public List<ConsumerRecord<byte[], byte[]>> deadLetters() {

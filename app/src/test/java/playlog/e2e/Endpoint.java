@@ -62,6 +62,12 @@ public record Endpoint(Program program, int port) implements AutoCloseable {
         return series(name, labels).sum();
     }
 
+    /** Stops it with SIGTERM, and requires status 0. */
+    public void stop() {
+        program.signal("TERM");
+        program.succeeds();
+    }
+
     @Override
     public void close() {
         program.close();

@@ -62,8 +62,8 @@ class RemovalIT {
             deployment.awaitIngested();
             assertThat(Stored.plays(deployment, user)).isEqualTo(later);
             before = rowsWithWriteTimes();
-            stop(one);
-            stop(two);
+            one.stop();
+            two.stop();
         }
 
         var start = deployment.broker().committed().keySet().stream()
@@ -123,18 +123,48 @@ class RemovalIT {
         try (Endpoint ingester = deployment.ingest(Map.of("PLAYLOG_RETENTION", "30d"))) {
             deployment.awaitIngested();
             assertThat(ingester.metric("playlog_records_expired_total")).isEqualTo(1);
-            stop(ingester);
+            ingester.stop();
         }
 
         assertThat(Stored.plays(deployment, user)).containsExactly(recent);
-        assertThat(deployment
-                        .cql(
-                                "SELECT TTL(played_ms) FROM $keyspace.tracks_by_user WHERE id = ? AND month = ?",
-                                user,
-                                recent.bucket().month().atDay(1))
-                        .get(0)
-                        .getInt(0))
-                .isBetween(10 * 86_400 - 600, 10 * 86_400 + 1);
+        assertThat(Stored.secondsToLive(deployment, recent)).isBetween(10 * 86_400 - 600, 10 * 86_400 + 1);
+    }
+
+    @Test
+    void aPlayThatWouldExpirePastCassandrasLastDateIsKept() {
+        Play recent = play(user, now);
+        Play old = play(user, Instant.parse("2018-01-01T00:00:00Z"));
+        send(0, recent);
+        send(0, old);
+
+        try (Endpoint ingester =
+                deployment.ingest(Map.of("PLAYLOG_RETENTION", "7000d")).awaitReady()) {
+            deployment.awaitIngested();
+            assertThat(ingester.program().err()).contains("stores no expiry past 2038");
+            ingester.stop();
+        }
+
+        assertThat(Stored.plays(deployment, user)).containsExactly(recent, old);
+        assertThat(Stored.secondsToLive(deployment, recent)).isNull();
+        assertThat(Stored.secondsToLive(deployment, old)).isPositive();
+    }
+
+    @Test
+    void anEraseCoversARecordThatItsProducerDatedAheadAndThePlaysAfterIt() {
+        deployment.broker().configure(Topic.PLAYS, Map.of("message.timestamp.type", "CreateTime"));
+        long ahead = Instant.now().plus(Duration.ofMinutes(50)).toEpochMilli();
+        var dated = new ProducerRecord<byte[], byte[]>(
+                deployment.topic(Topic.PLAYS), 6, ahead, null, EventWriter.toJson(play(user, now.minusSeconds(3))));
+        await().until(() -> deployment.broker().send(List.of(dated)).get(0).timestamp() == ahead);
+        deployment.broker().configure(Topic.PLAYS, Map.of("message.timestamp.type", "LogAppendTime"));
+        await().until(() -> deployment.broker().send(List.of(dated)).get(0).timestamp() < ahead);
+        send(6, play(user, now.minusSeconds(2)));
+        send(7, new Erase(user));
+        send(6, play(user, now.minusSeconds(1)));
+
+        ingestAll();
+
+        assertThat(Stored.plays(deployment, user)).containsExactly(play(user, now.minusSeconds(1)));
     }
 
     @Test
@@ -167,12 +197,7 @@ class RemovalIT {
     private static void ingestAll() {
         Endpoint ingester = deployment.ingest(Map.of());
         deployment.awaitIngested();
-        stop(ingester);
-    }
-
-    private static void stop(Endpoint ingester) {
-        ingester.program().signal("TERM");
-        ingester.program().succeeds();
+        ingester.stop();
     }
 
     /** Returns in a later millisecond than the event's, so that the next one is later on any partition. */

@@ -1,15 +1,13 @@
 package playlog.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import playlog.kafka.Topic;
@@ -28,9 +26,10 @@ class SchemaIT {
         deployment.withSchema();
         deployment.cql("INSERT INTO $keyspace.users (id, name) VALUES (?, 'Joe')", new UUID(1, 1));
         deployment.broker().configure(Topic.USERS, Map.of("message.timestamp.type", "CreateTime"));
-        assertThat(failure("ingest")).contains("lacks message.timestamp.type=LogAppendTime", "Run `playlog schema`");
+        assertThat(failure("ingest"))
+                .contains("has message.timestamp.type=CreateTime", "Run `playlog schema --alter-topics`");
 
-        deployment.withSchema();
+        deployment.withSchema("--alter-topics");
 
         assertThat(Stored.names(deployment, new UUID(1, 1))).containsExactly("Joe");
         assertThat(deployment.broker().ends(List.of(Topic.PLAYS))).hasSize(8);
@@ -44,23 +43,60 @@ class SchemaIT {
     }
 
     @Test
-    void willNotShortenAnExistingTopicsRetentionPastItsRecords() throws Exception {
-        String plays = deployment.topic(Topic.PLAYS);
+    void changesAnExistingTopicOnlyWhereAskedAndListsWhatDiffers() throws Exception {
+        String month = Long.toString(Duration.ofDays(30).toMillis());
+        createPlays(Map.of("retention.ms", month));
+
+        Program refusal = deployment.start("schema");
+        assertThat(refusal.exit()).isOne();
+        assertThat(refusal.out())
+                .contains("message.timestamp.type=CreateTime, not LogAppendTime", "retention.ms=" + month);
+        assertThat(refusal.err()).contains("--alter-topics");
+        assertThat(plays("message.timestamp.type")).isEqualTo("CreateTime");
+
+        deployment.withSchema("--alter-topics");
+        await().until(() -> plays("message.timestamp.type").equals("LogAppendTime"));
+        assertThat(plays("retention.ms")).isEqualTo(month);
+        assertThat(deployment.cql(
+                        "SELECT gc_grace_seconds FROM system_schema.tables WHERE keyspace_name = ?",
+                        deployment.database().keyspace()))
+                .isNotEmpty()
+                .allMatch(table -> table.getInt(0) == Duration.ofDays(38).toSeconds());
+
+        deployment.broker().configure(Topic.PLAYS, Map.of("retention.ms", "-1"));
+        assertThat(failure("ingest")).contains("gc_grace_seconds", "Run `playlog schema`");
+        deployment.withSchema("--topic-retention=2d");
+        await().until(() -> plays("retention.ms").equals("172800000"));
+    }
+
+    @Test
+    void aCompactedPlaysTopicIsRefused() throws Exception {
+        createPlays(Map.of("cleanup.policy", "compact,delete", "message.timestamp.type", "LogAppendTime"));
+
+        Program refusal = deployment.start("schema");
+
+        assertThat(refusal.exit()).isOne();
+        assertThat(refusal.out()).contains("cleanup.policy=compact,delete, not delete");
+        assertThat(failure("ingest")).contains("cleanup.policy=compact,delete");
+        deployment.withSchema("--alter-topics");
+        await().until(() -> plays("cleanup.policy").equals("delete"));
+        var users = new Topics(deployment.kafka(), deployment.broker().admin()).config(deployment.topic(Topic.USERS));
+        assertThat(users.get("cleanup.policy").isDefault())
+                .as("left to the broker")
+                .isFalse();
+    }
+
+    private void createPlays(Map<String, String> settings) throws Exception {
         deployment
                 .broker()
                 .admin()
-                .createTopics(List.of(new NewTopic(plays, 1, (short) 1).configs(Map.of("retention.ms", "-1"))))
+                .createTopics(List.of(new NewTopic(deployment.topic(Topic.PLAYS), 1, (short) 1).configs(settings)))
                 .all()
                 .get();
-        deployment
-                .broker()
-                .send(List.of(new ProducerRecord<>(
-                        plays, 0, Instant.now().minus(Duration.ofDays(8)).toEpochMilli(), null, new byte[1])));
-        var topics = new Topics(deployment.kafka(), deployment.broker().admin());
+    }
 
-        assertThatThrownBy(() -> topics.create(8, null)).hasMessageContaining("holds records older than the 168 hours");
-
-        assertThat(topics.retention(plays)).isGreaterThan(Duration.ofDays(365));
+    private String plays(String setting) {
+        return deployment.broker().setting(Topic.PLAYS, setting);
     }
 
     private String failure(String command) {

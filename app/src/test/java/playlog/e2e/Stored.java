@@ -22,6 +22,17 @@ public final class Stored {
                 .toList();
     }
 
+    /** What is left of a stored play's TTL, or null if it has none. */
+    public static Integer secondsToLive(Deployment deployment, Play play) {
+        return deployment
+                .cql(
+                        "SELECT TTL(played_ms) FROM $keyspace.tracks_by_user WHERE id = ? AND month = ?",
+                        play.userId(),
+                        play.bucket().month().atDay(1))
+                .get(0)
+                .get(0, Integer.class);
+    }
+
     public static List<String> names(Deployment deployment, UUID user) {
         return deployment.cql("SELECT name FROM $keyspace.users WHERE id = ?", user).stream()
                 .map(row -> row.getString(0))

@@ -38,7 +38,6 @@ class CassandraFaultIT {
 
         check.awaitResumption();
         Rig.patiently().until(() -> late.metric("playlog_records_stored_total") > 0);
-        assertThat(late.program().err()).doesNotContain("commitlog_sync");
         check.requireAllDelivered("Cassandra killed, and absent at start");
         assertThat(Servers.batchWarnings(node)).isEmpty();
     }
@@ -103,6 +102,22 @@ class CassandraFaultIT {
 
         check.awaitResumption();
         check.requireAllDelivered("a dropped table");
+    }
+
+    @Test
+    void monthsAreIndexedAgainAfterTheIndexIsTruncated() {
+        rig.ingesterUnderLoad();
+        check.traffic().burst(20_000);
+        rig.deployment.awaitIngested();
+
+        check.whileCommittedRowsMayBeMissing(() -> {
+            rig.deployment.cql("TRUNCATE $keyspace.months_by_user");
+            // Several more plays for each user, all in the month that the ingester has cached.
+            check.traffic().burst(20_000);
+            rig.deployment.awaitIngested();
+        });
+
+        check.requireAllDelivered("the month index truncated");
     }
 
     private void saturateUntilTheLimitIs(int limit, Endpoint ingester) {

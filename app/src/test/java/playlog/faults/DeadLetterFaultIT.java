@@ -39,7 +39,7 @@ class DeadLetterFaultIT {
         requireAStall(ingester, deployment::withSchema);
 
         deployment.broker().configure(Topic.DEAD_LETTERS, Map.of("max.message.bytes", "1"));
-        requireAStall(ingester, deployment::withSchema);
+        requireAStall(ingester, () -> deployment.withSchema("--alter-topics"));
 
         rig.check.requireAllDelivered("dead-letter topic missing, then refusing");
     }

@@ -69,6 +69,13 @@ final class DeliveryCheck implements AutoCloseable {
         watch.excuse(places);
     }
 
+    /** Runs a fault that takes acknowledged rows from Cassandra. They must be back by the final comparison. */
+    void whileCommittedRowsMayBeMissing(Runnable fault) {
+        watch.excuse(place -> true);
+        fault.run();
+        watch.excuse(excused);
+    }
+
     /** Waits until every partition with something to ingest has its committed offset move. */
     void awaitProgress() {
         Map<TopicPartition, Long> before =

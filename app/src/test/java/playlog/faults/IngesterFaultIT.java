@@ -1,5 +1,6 @@
 package playlog.faults;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -89,6 +90,9 @@ class IngesterFaultIT {
             ingester.program().signal("TERM");
             assertThat(ingester.program().exit(STOP_DEADLINE)).isZero();
         });
+        assertThat(ingester.program().err())
+                .contains("Cassandra takes no writes")
+                .doesNotContain("takes writes again");
 
         Program.signal(rig.nodes.get(0).process(), "CONT");
         rig.ingester();

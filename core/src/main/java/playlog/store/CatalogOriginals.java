@@ -31,10 +31,10 @@ public final class CatalogOriginals {
                 "SELECT performer, genre, WRITETIME(performer) FROM $keyspace.albums_by_title WHERE title = ? AND year = ?");
         selectTracks = database.prepare("""
                 SELECT number, title, WRITETIME(title), length FROM $keyspace.tracks_by_album
-                WHERE album_title = ? AND album_year = ? AND number IN ?""");
+                WHERE album_title = ? AND album_year = ? AND number >= ? AND number <= ?""");
     }
 
-    /** One lookup for each album, and one for the tracks of each album. A performer has no copies to find. */
+    /** One lookup for each album, and one for each run of tracks with consecutive numbers. A performer has no copies to find. */
     public List<Lookup> lookups(Collection<CatalogEvent> entries) {
         List<Lookup> lookups = new ArrayList<>();
         Map<List<Object>, List<Track>> tracksByAlbum = new HashMap<>();
@@ -47,7 +47,7 @@ public final class CatalogOriginals {
                         .add(track);
             }
         }
-        tracksByAlbum.values().forEach(tracks -> lookups.add(tracks(tracks)));
+        tracksByAlbum.values().forEach(tracks -> lookups.addAll(tracks(tracks)));
         return lookups;
     }
 
@@ -58,16 +58,24 @@ public final class CatalogOriginals {
                         new Album(title, year, requireNonNull(row.getString(0)), row.getString(1)), row.getLong(2)));
     }
 
-    private Lookup tracks(List<Track> tracks) {
-        String albumTitle = tracks.get(0).albumTitle();
-        int albumYear = tracks.get(0).albumYear();
+    /** Guardrails limit the values of an IN, so this reads ranges. */
+    private List<Lookup> tracks(List<Track> ofOneAlbum) {
+        Track any = ofOneAlbum.get(0);
+        int[] numbers = ofOneAlbum.stream().mapToInt(Track::number).sorted().toArray();
+        List<Lookup> lookups = new ArrayList<>();
+        int first = 0;
+        for (int next = 1; next <= numbers.length; next++) {
+            if (next == numbers.length || numbers[next] - numbers[next - 1] > 1) {
+                lookups.add(tracks(any.albumTitle(), any.albumYear(), numbers[first], numbers[next - 1]));
+                first = next;
+            }
+        }
+        return lookups;
+    }
+
+    private Lookup tracks(String albumTitle, int albumYear, int first, int last) {
         return new Lookup(
-                selectTracks
-                        .bind(
-                                albumTitle,
-                                albumYear,
-                                tracks.stream().map(Track::number).toList())
-                        .setPageSize(tracks.size()),
+                selectTracks.bind(albumTitle, albumYear, first, last).setPageSize(last - first + 1),
                 row -> new Stored(
                         new Track(
                                 albumTitle,

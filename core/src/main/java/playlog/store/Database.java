@@ -5,6 +5,7 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.loadbalancing.NodeDistance;
 import com.datastax.oss.driver.api.core.metadata.Node;
+import com.datastax.oss.driver.api.core.metadata.schema.KeyspaceMetadata;
 import java.util.List;
 import playlog.service.FailureException;
 
@@ -18,6 +19,11 @@ public record Database(CqlSession session, String keyspace) implements AutoClose
 
     public CqlIdentifier keyspaceId() {
         return CqlIdentifier.fromInternal(keyspace);
+    }
+
+    /** As the driver last saw it. */
+    public KeyspaceMetadata metadata() {
+        return session.getMetadata().getKeyspace(keyspaceId()).orElseThrow();
     }
 
     /** Prepares a statement, blocking. Services do this once, at start. */

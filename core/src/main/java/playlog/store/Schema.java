@@ -2,7 +2,6 @@ package playlog.store;
 
 import static java.util.stream.Collectors.joining;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,17 +12,13 @@ import playlog.service.Resources;
 public final class Schema {
     public static final int VERSION = 1;
 
-    /** The longest that Kafka may keep an event, and that a dead letter may wait for its retry. */
-    public static final Duration REPLAY_WINDOW = Duration.ofDays(7);
-
-    /** A tombstone must outlive a dead letter's wait and then the replay of its retry, or erased plays could return. */
-    public static final Duration TOMBSTONE_LIFE = REPLAY_WINDOW.multipliedBy(2).plusDays(1);
-
     // Late plays land in old months, which suits unified compaction and not time windows.
     private static final String TABLE_OPTIONS = "compaction = {'class': 'UnifiedCompactionStrategy'}\n"
-            + "    AND gc_grace_seconds = " + TOMBSTONE_LIFE.toSeconds();
+            + "    AND gc_grace_seconds = " + Tombstones.DEFAULT_LIFE.toSeconds();
 
     private static final Pattern STATEMENT = Pattern.compile("CREATE TABLE[^;]+");
+
+    private static final Pattern TABLE_NAME = Pattern.compile("\\$keyspace\\.(\\w+)");
 
     private Schema() {}
 
@@ -39,6 +34,10 @@ public final class Schema {
         tables().forEach(table -> statements.add(table.replace("$keyspace", keyspace)));
         statements.add("INSERT INTO %s.schema_versions (version) VALUES (%d)".formatted(keyspace, VERSION));
         return statements;
+    }
+
+    static String tableName(String cql) {
+        return TABLE_NAME.matcher(cql).results().findFirst().orElseThrow().group(1);
     }
 
     static List<String> tables() {

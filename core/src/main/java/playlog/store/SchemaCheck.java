@@ -21,7 +21,6 @@ import playlog.service.UnreachableException;
 
 /** Compares the tables that Cassandra has with the ones this release needs. */
 public final class SchemaCheck {
-    private static final Pattern NAME = Pattern.compile("\\$keyspace\\.(\\w+)");
     private static final Pattern PART =
             Pattern.compile("(?m)(?<=^ {4})\\w+ \\w+( STATIC)?(?=,$)|PRIMARY KEY .*\\)|CLUSTERING ORDER BY .*\\)");
 
@@ -93,7 +92,7 @@ public final class SchemaCheck {
     }
 
     private static void requireTable(KeyspaceMetadata keyspace, String cql) {
-        String name = NAME.matcher(cql).results().findFirst().orElseThrow().group(1);
+        String name = Schema.tableName(cql);
         String fullName = keyspace.getName() + "." + name;
         Set<String> found = parts(keyspace.getTable(name).orElseThrow(() -> missing("Table " + fullName)));
         List<String> absent = PART.matcher(cql)

@@ -15,6 +15,10 @@ public final class SchemaSetup {
     private SchemaSetup() {}
 
     public static void apply(Database database, Map<String, Integer> replication) {
+        apply(database, Schema.statements(database.keyspace(), replication));
+    }
+
+    static void apply(Database database, List<String> statements) {
         List<Node> nodes = database.localNodes().stream()
                 .filter(node -> node.getOpenConnections() > 0)
                 .toList();
@@ -22,7 +26,7 @@ public final class SchemaSetup {
             throw new FailureException("No Cassandra node of the local data centre is up. Start one.");
         }
         // The driver's check for agreement goes by gossip and can pass too early, so one node makes every change.
-        Schema.statements(database.keyspace(), replication).forEach(cql -> execute(database, cql, nodes.get(0)));
+        statements.forEach(cql -> execute(database, cql, nodes.get(0)));
         nodes.forEach(
                 node -> execute(database, database.qualify("SELECT version FROM $keyspace.schema_versions"), node));
     }

@@ -3,7 +3,6 @@ package playlog.store;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.time.YearMonth;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -17,34 +16,31 @@ import playlog.event.User;
 public final class UserWrites {
     private final PreparedStatement insert;
     private final PreparedStatement deleteProfile;
-    private final PreparedStatement deleteMonths;
+    private final PreparedStatement deleteMonth;
 
     public UserWrites(Database database) {
         insert = database.prepare("INSERT INTO $keyspace.users (id, name) VALUES (?, ?) USING TIMESTAMP ?");
         deleteProfile = database.prepare("DELETE FROM $keyspace.users USING TIMESTAMP ? WHERE id = ?");
-        deleteMonths =
-                database.prepare("DELETE FROM $keyspace.tracks_by_user USING TIMESTAMP ? WHERE id = ? AND month IN ?");
+        deleteMonth =
+                database.prepare("DELETE FROM $keyspace.tracks_by_user USING TIMESTAMP ? WHERE id = ? AND month = ?");
     }
 
     public Mutation profile(User user, long writeTime) {
         return Mutation.of(insert.bind(user.id(), user.name(), writeTime));
     }
 
-    public Mutation eraseProfile(Erase erase, long writeTime) {
-        return Mutation.of(deleteProfile.bind(writeTime, erase.userId()));
-    }
-
     /**
-     * Tombstones every month that an earlier play could lie in. Reading which months the user has would miss the earlier
-     * plays that another ingester has yet to write. These are hundreds of partitions, too many for a batch.
+     * Tombstones the profile, and every month that an earlier play could lie in. Reading which months the user has would
+     * miss the earlier plays that another ingester has yet to write. Guardrails limit an IN, so each has its own statement.
      */
-    public BoundStatement erasePlays(Erase erase, long writeTime) {
+    public List<Mutation> erase(Erase erase, long writeTime) {
         YearMonth last = MonthBucket.monthOf(Instant.EPOCH.plus(writeTime, ChronoUnit.MICROS))
                 .plusMonths(1);
-        List<LocalDate> months = Stream.iterate(
+        Stream<BoundStatement> months = Stream.iterate(
                         MonthBucket.monthOf(Play.EARLIEST), month -> !month.isAfter(last), month -> month.plusMonths(1))
-                .map(month -> month.atDay(1))
+                .map(month -> deleteMonth.bind(writeTime, erase.userId(), month.atDay(1)));
+        return Stream.concat(Stream.of(deleteProfile.bind(writeTime, erase.userId())), months)
+                .map(Mutation::of)
                 .toList();
-        return deleteMonths.bind(writeTime, erase.userId(), months);
     }
 }

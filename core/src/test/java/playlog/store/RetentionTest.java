@@ -32,6 +32,18 @@ class RetentionTest {
     }
 
     @Test
+    void noTtlReachesPastWhatCassandraStoresAndTheIndexOutlivesEveryPlay() {
+        var tenYears = new Retention(Duration.ofDays(3650));
+        Instant lastToExpire = tenYears.lastExpiry().minus(tenYears.period());
+        var bucket = new MonthBucket(new UUID(0, 0), MonthBucket.monthOf(lastToExpire));
+
+        assertThat(lastToExpire.getEpochSecond() + tenYears.ttl(lastToExpire, lastToExpire))
+                .isBetween(tenYears.lastExpiry().getEpochSecond(), (long) Integer.MAX_VALUE);
+        assertThat(tenYears.ttl(lastToExpire.plusMillis(1), lastToExpire)).isEqualTo(Retention.NO_TTL);
+        assertThat(tenYears.ttl(bucket.end(), lastToExpire)).isEqualTo(Retention.NO_TTL);
+    }
+
+    @Test
     void theLongestLivedIndexEntryWins() {
         var bucket = new MonthBucket(new UUID(0, 0), YearMonth.of(2024, 3));
         long earlier = PLAYED.toEpochMilli() * 1000;

@@ -6,25 +6,27 @@ import org.jspecify.annotations.Nullable;
 import playlog.kafka.Topic;
 
 /**
- * One partition, from its assignment to this ingester until it leaves. If it returns it gets a new claim, so writes that
- * finish late for the old one cannot move its offset. The poll thread owns it; the lag monitor reads the volatile part.
+ * One partition, from where this ingester starts reading it until it leaves or is read again. It then gets a new claim,
+ * so writes that finish late for the old one cannot move its offset. The poll thread owns it; the lag monitor reads the
+ * volatile part.
  */
 final class Claim {
     private final Topic topic;
     private final TopicPartition partition;
     private final WriteClock clock;
-    private final OffsetLedger<OffsetAndMetadata> ledger;
-    private @Nullable OffsetAndMetadata acknowledged;
+    private final OffsetLedger<Checkpoint> ledger;
+    private final SyncTracker sync;
+    private @Nullable Commit acknowledged;
     private volatile long committed;
     private volatile long waitingSince;
 
-    /** The clock resumes from the commit's metadata. An offset set with Kafka's own tools has none. */
-    Claim(Topic topic, TopicPartition partition, OffsetAndMetadata start) {
+    Claim(Topic topic, TopicPartition partition, Commit start) {
         this.topic = topic;
         this.partition = partition;
-        clock = new WriteClock(start.metadata().matches("\\d{1,18}") ? Long.parseLong(start.metadata()) : 0);
-        ledger = new OffsetLedger<>(start);
-        committed = start.offset();
+        clock = new WriteClock(start.stored().writeTime());
+        ledger = new OffsetLedger<>(start.stored());
+        sync = new SyncTracker(start);
+        committed = start.stored().offset();
         waitingSince = System.currentTimeMillis();
     }
 
@@ -40,9 +42,13 @@ final class Claim {
         return clock;
     }
 
+    SyncTracker sync() {
+        return sync;
+    }
+
     /** Adds a span once the clock has passed its records. */
     void add(Span span, OffsetAndMetadata next) {
-        ledger.add(span, new OffsetAndMetadata(next.offset(), next.leaderEpoch(), Long.toString(clock.highest())));
+        ledger.add(span, new Checkpoint(next, clock.highest()));
     }
 
     /** Steps over offsets that hold nothing to read. */
@@ -50,27 +56,32 @@ final class Claim {
         add(new Span(topic, partition.partition(), 0, waitingSince), next);
     }
 
-    /** The offset after the finished records, unless the broker already has it. */
-    @Nullable
-    OffsetAndMetadata dueCommit() {
-        OffsetAndMetadata checkpoint = ledger.checkpoint();
+    /** The place after the finished records. */
+    Checkpoint finished() {
+        Checkpoint checkpoint = ledger.checkpoint();
         Span oldest = ledger.oldestOpen();
         if (oldest != null) {
             waitingSince = oldest.firstAppendedAt();
         } else if (checkpoint.offset() != committed) {
             waitingSince = Math.max(waitingSince, clock.highest() / 1000);
         }
-        return checkpoint.equals(acknowledged) ? null : checkpoint;
+        return checkpoint;
     }
 
-    void acknowledge(OffsetAndMetadata commit) {
+    /** What to commit, unless the broker already has it. */
+    @Nullable
+    Commit dueCommit() {
+        return sync.commit().equals(acknowledged) ? null : sync.commit();
+    }
+
+    void acknowledge(Commit commit) {
         acknowledged = commit;
-        committed = commit.offset();
+        committed = commit.stored().offset();
     }
 
-    /** Whether every record read was finished at the last {@link #dueCommit()}. */
+    /** Whether every record read was finished at the last {@link #finished()}, and may be committed. */
     boolean isDrained() {
-        return ledger.size() == 0;
+        return ledger.size() == 0 && ledger.checkpoint().equals(sync.commit().stored());
     }
 
     void abandon() {

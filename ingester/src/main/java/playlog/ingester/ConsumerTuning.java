@@ -10,10 +10,10 @@ import playlog.kafka.KafkaOptions;
 final class ConsumerTuning {
     private ConsumerTuning() {}
 
-    static Map<String, Object> of(KafkaOptions kafka) {
+    static Map<String, Object> of(KafkaOptions kafka, String clientId) {
         Map<String, Object> tuning = new HashMap<>();
         tuning.put(ConsumerConfig.GROUP_ID_CONFIG, kafka.groupId());
-        tuning.put(ConsumerConfig.CLIENT_ID_CONFIG, "playlog-ingester");
+        tuning.put(ConsumerConfig.CLIENT_ID_CONFIG, clientId);
         tuning.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 1_000);
         // The default is a fifth of the ingester's heap, for each broker.
         tuning.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 4 * 1024 * 1024);

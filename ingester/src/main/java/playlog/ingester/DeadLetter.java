@@ -2,8 +2,13 @@ package playlog.ingester;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.internals.RecordHeader;
+import org.apache.kafka.common.utils.Utils;
+import playlog.kafka.HeaderBudget;
 
 /** The headers of a record in the dead-letter topic. */
 final class DeadLetter {
@@ -25,6 +30,22 @@ final class DeadLetter {
     static String header(ConsumerRecord<?, ?> record, String name) {
         Header header = record.headers().lastHeader(name);
         return header == null || header.value() == null ? "" : new String(header.value(), UTF_8);
+    }
+
+    /** Copies of the headers that the record's producer gave it, as many as fit a {@link HeaderBudget}. */
+    static List<Header> producerHeaders(ConsumerRecord<?, ?> record) {
+        HeaderBudget budget = new HeaderBudget();
+        List<Header> kept = new ArrayList<>();
+        for (Header header : record.headers()) {
+            if (!header.key().startsWith(HeaderBudget.OWN_PREFIX) && budget.admits(header.key(), size(header))) {
+                kept.add(new RecordHeader(header.key(), header.value()));
+            }
+        }
+        return kept;
+    }
+
+    static int size(Header header) {
+        return Utils.utf8Length(header.key()) + (header.value() == null ? 0 : header.value().length);
     }
 
     static boolean isShortened(ConsumerRecord<?, ?> letter) {

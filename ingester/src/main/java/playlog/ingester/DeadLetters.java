@@ -69,15 +69,14 @@ final class DeadLetters implements AutoCloseable {
     /** Publishes a valid record whose row Cassandra will not take. */
     Mono<Void> publishRefused(Entry<?> entry, Throwable refusal) {
         return persist(() -> {
-            ConsumerRecord<Payload, Payload> original = originals.read(entry);
+            ConsumerRecord<byte[], byte[]> original = originals.read(entry);
             if (original == null) {
                 LOG.error("Lost record {}: Cassandra refused it, and Kafka no longer has it.", source(entry));
                 metrics.lost(1);
                 return;
             }
             String reason = Rejection.REFUSED_BY_CASSANDRA + ": " + FailureException.rootMessage(refusal);
-            send(new ArrayList<>(List.of(entry.with(
-                    new Rejection(original.key(), original.value(), Rejection.REFUSED_BY_CASSANDRA, reason)))));
+            send(new ArrayList<>(List.of(entry.with(Rejection.of(original, Rejection.REFUSED_BY_CASSANDRA, reason)))));
         });
     }
 
@@ -88,6 +87,7 @@ final class DeadLetters implements AutoCloseable {
     @Override
     public void close() {
         producer.close(Duration.ZERO);
+        thread.schedule(originals::close);
     }
 
     private Mono<Void> persist(Runnable attempt) {
@@ -140,14 +140,12 @@ final class DeadLetters implements AutoCloseable {
     private ProducerRecord<byte[], byte[]> record(Entry<Rejection> letter) {
         Rejection rejection = letter.content();
         ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(
-                kafka.name(Topic.DEAD_LETTERS),
-                rejection.key() == null ? null : rejection.key().bytes(),
-                rejection.value() == null ? null : rejection.value().bytes());
+                kafka.name(Topic.DEAD_LETTERS), null, rejection.key(), rejection.value(), rejection.headers());
         record.headers()
                 .add(DeadLetter.REASON, rejection.reason().getBytes(UTF_8))
                 .add(DeadLetter.SOURCE, source(letter).getBytes(UTF_8))
                 .add(DeadLetter.WRITE_TIME, Long.toString(letter.writeTime()).getBytes(UTF_8));
-        if (rejection.sentBytes() > rejection.bytes()) {
+        if (rejection.isShortened()) {
             record.headers()
                     .add(
                             DeadLetter.ORIGINAL_SIZE,

@@ -1,21 +1,25 @@
 package playlog.ingester;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
 import playlog.event.CatalogEvent;
 import playlog.event.Delete;
 import playlog.event.Event;
 import playlog.event.EventReader;
 import playlog.event.Events;
+import playlog.event.Field;
 import playlog.event.Fields;
 import playlog.event.InvalidEventException;
 import playlog.event.Play;
+import playlog.kafka.RecordShortener;
 import playlog.kafka.Topic;
 import playlog.store.PlayRow;
 import playlog.store.Retention;
-import playlog.store.Schema;
+import playlog.store.Tombstones;
 
 /** Turns fetched records into entries: each gets its write time, and becomes either a change or a rejection. */
 final class Decoder {
@@ -48,7 +52,7 @@ final class Decoder {
         Instant now = Instant.now();
         for (Poll.Fetch fetch : poll.fetches()) {
             Claim claim = fetch.claim();
-            List<ConsumerRecord<Payload, Payload>> records = fetch.records();
+            List<ConsumerRecord<byte[], byte[]>> records = fetch.records();
             if (records.isEmpty()) {
                 claim.skipTo(fetch.next());
                 continue;
@@ -58,7 +62,7 @@ final class Decoder {
                     claim.partition().partition(),
                     records.size(),
                     records.get(0).timestamp());
-            for (ConsumerRecord<Payload, Payload> record : records) {
+            for (ConsumerRecord<byte[], byte[]> record : records) {
                 decode(record, span, claim.clock(), now, decoded);
             }
             claim.add(span, fetch.next());
@@ -68,21 +72,22 @@ final class Decoder {
     }
 
     private void decode(
-            ConsumerRecord<Payload, Payload> record, Span span, WriteClock clock, Instant now, Decoded decoded) {
+            ConsumerRecord<byte[], byte[]> record, Span span, WriteClock clock, Instant now, Decoded decoded) {
         long firstWriteTime = firstWriteTime(record);
+        long appendedAt = clock.appendTime(record);
         Event event;
         try {
-            event = event(span.topic(), record);
+            event = event(span.topic(), record, Duration.ZERO);
             requireRecent(firstWriteTime, record);
         } catch (InvalidEventException e) {
-            Rejection rejection = new Rejection(record.key(), record.value(), e.subject(), e.getMessage());
-            long writeTime = Math.min(firstWriteTime, clock.next(record.timestamp(), null));
+            Rejection rejection = Rejection.of(record, e.subject(), e.getMessage());
+            long writeTime = Math.min(firstWriteTime, clock.next(appendedAt, asRetried(span.topic(), record, e)));
             decoded.rejected()
                     .entries()
-                    .add(entry(span, record, writeTime, EVENT_HEAP_BYTES + rejection.bytes(), rejection));
+                    .add(entry(span, record, writeTime, EVENT_HEAP_BYTES + rejection.heapBytes(), rejection));
             return;
         }
-        long writeTime = Math.min(firstWriteTime, clock.next(record.timestamp(), event));
+        long writeTime = Math.min(firstWriteTime, clock.next(appendedAt, event));
         int eventBytes = EVENT_HEAP_BYTES + 2 * record.serializedValueSize();
         if (event instanceof Play play && retention.isOver(play.timestamp(), now)) {
             metrics.expired();
@@ -98,16 +103,31 @@ final class Decoder {
         }
     }
 
-    private static Event event(Topic topic, ConsumerRecord<Payload, Payload> record) throws InvalidEventException {
-        Payload value = record.value();
-        EventReader.checkSize(record.serializedValueSize());
-        Fields fields = EventReader.read(value == null ? null : value.bytes());
+    /** The record's event, had it been published so much later. */
+    private static Event event(Topic topic, ConsumerRecord<byte[], byte[]> record, Duration later)
+            throws InvalidEventException {
+        EventReader.checkSize(RecordShortener.sentValueSize(record));
+        Fields fields = EventReader.read(record.value());
         return switch (topic) {
-            case PLAYS -> Events.listening(fields, Instant.ofEpochMilli(record.timestamp()));
+            case PLAYS ->
+                Events.listening(
+                        fields, Instant.ofEpochMilli(record.timestamp()).plus(later));
             case USERS -> Events.user(fields);
             case CATALOG -> Events.catalog(fields);
             case DEAD_LETTERS -> throw new IllegalArgumentException("Dead letters are no input");
         };
+    }
+
+    /** What a record rejected for its date will change once it is retried, so that it gets its place in the order now. */
+    private static @Nullable Event asRetried(
+            Topic topic, ConsumerRecord<byte[], byte[]> record, InvalidEventException rejection) {
+        try {
+            return rejection.subject().equals(Field.TIMESTAMP.key())
+                    ? event(topic, record, Tombstones.RETRY_WINDOW)
+                    : null;
+        } catch (InvalidEventException stillInvalid) {
+            return null;
+        }
     }
 
     /** A retried dead letter keeps the write time it first had, so that it cannot undo an erase made since. */
@@ -118,7 +138,7 @@ final class Decoder {
 
     /** Past the window, Cassandra may have dropped the tombstones that would hide the record. */
     private static void requireRecent(long firstWriteTime, ConsumerRecord<?, ?> record) throws InvalidEventException {
-        if (record.timestamp() - firstWriteTime / 1000 > Schema.REPLAY_WINDOW.toMillis()) {
+        if (record.timestamp() - firstWriteTime / 1000 > Tombstones.RETRY_WINDOW.toMillis()) {
             throw new InvalidEventException(
                     "record", "was first published over 7 days ago, too long to retry; publish it anew");
         }

@@ -5,7 +5,7 @@ import playlog.store.PlayRow;
 
 /**
  * Remembers which months {@code months_by_user} is known to list, to save a write for most plays. No event removes an
- * entry from that table, so the cache can only be wrong if the table was dropped.
+ * entry from that table, so the cache is wrong only when the table has lost rows, and must then be forgotten.
  *
  * <p>Each bucket has one slot, and takes it from whichever had it. A cache of objects would hold a sixth as many, and give
  * the garbage collector more to trace than all the rest of the ingester.
@@ -14,7 +14,8 @@ final class IndexedMonths {
     private static final int LONGS_PER_SLOT = 3;
 
     private final long[] slots;
-    private boolean empty = true;
+    private int generation;
+    private long additions;
 
     IndexedMonths(long bytes) {
         slots = new long[(int) Math.min(1 << 26, bytes / Long.BYTES / LONGS_PER_SLOT) * LONGS_PER_SLOT];
@@ -27,20 +28,30 @@ final class IndexedMonths {
                 && slots[slot + 2] == partition.month();
     }
 
-    /** Only for an entry that Cassandra has acknowledged. */
-    synchronized void add(PlayRow.Partition partition) {
+    /** Changes whenever the cache is forgotten. */
+    synchronized int generation() {
+        return generation;
+    }
+
+    synchronized long additions() {
+        return additions;
+    }
+
+    /** Only for an entry that Cassandra has acknowledged. One sent in an earlier generation may be among the lost rows. */
+    synchronized void add(PlayRow.Partition partition, int sentInGeneration) {
+        if (sentInGeneration != generation) {
+            return;
+        }
         int slot = slot(partition);
         slots[slot] = partition.idHigh();
         slots[slot + 1] = partition.idLow();
         slots[slot + 2] = partition.month();
-        empty = false;
+        additions++;
     }
 
     synchronized void forget() {
-        if (!empty) {
-            Arrays.fill(slots, 0);
-            empty = true;
-        }
+        Arrays.fill(slots, 0);
+        generation++;
     }
 
     private int slot(PlayRow.Partition partition) {

@@ -1,9 +1,11 @@
 package playlog.ingester;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
@@ -19,6 +21,7 @@ import playlog.store.CassandraOptions;
 import playlog.store.Database;
 import playlog.store.Retention;
 import playlog.store.SchemaCheck;
+import playlog.store.Tombstones;
 import reactor.netty.DisposableServer;
 
 /** {@code playlog ingest}: checks its servers, wires the pipeline and runs it. */
@@ -28,6 +31,8 @@ public final class IngestCommand implements Service {
 
     /** One thread keeps up with far more requests than one poll thread can decode. */
     private static final Map<String, Object> DRIVER_TUNING = Map.of("advanced.netty.io-group.size", 1);
+
+    private static final Duration EXPIRY_NOTICE = Duration.ofDays(730);
 
     @Option(
             names = "--host",
@@ -52,12 +57,10 @@ public final class IngestCommand implements Service {
     @Mixin
     private CassandraOptions cassandra;
 
-    private record Store(Database database, Writer writer) {}
-
     @Override
     public void serve() throws InterruptedException {
         Crash.onReactorErrors();
-        Retention retention = options.retention();
+        Duration retention = options.retention();
         ConcurrencyLimit limit = new ConcurrencyLimit(options.maxRequests(), options.slowRequest());
         Capacity capacity = new Capacity(options.bufferBytes());
         Health health = new Health("kafka", "cassandra");
@@ -69,29 +72,31 @@ public final class IngestCommand implements Service {
         try (Admin admin = Health.waitFor(this::checkedKafka);
                 DeadLetters deadLetters = new DeadLetters(kafka, metrics)) {
             health.watch("kafka", () -> true);
-            Store store = SchemaCheck.open(() -> cassandra.connect(DRIVER_TUNING, probes.meters()), database -> {
-                Durability.warnAboutCommitLog(database);
-                return new Store(database, new Writer(database, retention, limit, deadLetters, metrics));
-            });
-            PollLoop pollLoop = new PollLoop(kafka, metrics);
-            try (Database database = store.database();
-                    LagMonitor lag = new LagMonitor(kafka, admin, pollLoop.claims(), probes.meters())) {
-                health.watch("kafka", () -> lag.kafkaAnswers() && !deadLetters.isStalled());
-                health.watch(
-                        "cassandra",
-                        () -> database.isConnected() && !store.writer().isStalled());
-                LOG.info(
-                        "Ingesting into keyspace {}. Health and metrics are on {}:{}.",
-                        database.keyspace(),
-                        host,
-                        port);
-                new Ingester(
-                                pollLoop,
-                                new Decoder(retention, metrics),
-                                new Coalescer(capacity, options.maxRequests()),
-                                store.writer(),
-                                options.maxRequests())
-                        .run();
+            try (CassandraStorage storage =
+                    SchemaCheck.open(() -> cassandra.connect(DRIVER_TUNING, probes.meters()), database -> {
+                        Tombstones.requireLongEnough(database, new Topics(kafka, admin).longestInputRetention());
+                        new GroupKeyspace(kafka, admin, database).requireOurs();
+                        return new CassandraStorage(
+                                database, retention(database, retention), limit, deadLetters, metrics);
+                    })) {
+                PollLoop pollLoop =
+                        new PollLoop(kafka, new GroupKeyspace(kafka, admin, storage.database()), storage, metrics);
+                try (LagMonitor lag = new LagMonitor(kafka, admin, pollLoop.claims(), probes.meters())) {
+                    health.watch("kafka", () -> lag.kafkaAnswers() && !deadLetters.isStalled());
+                    health.watch("cassandra", storage::takesWrites);
+                    LOG.info(
+                            "Ingesting into keyspace {}. Health and metrics are on {}:{}.",
+                            cassandra.keyspace(),
+                            host,
+                            port);
+                    new Ingester(
+                                    pollLoop,
+                                    new Decoder(storage.retention(), metrics),
+                                    new Coalescer(capacity, options.maxRequests()),
+                                    storage.writer(),
+                                    options.maxRequests())
+                            .run();
+                }
             }
         } catch (KafkaException e) {
             throw kafka.explain(e);
@@ -100,12 +105,22 @@ public final class IngestCommand implements Service {
         }
     }
 
+    private static Retention retention(Database database, @Nullable Duration period) {
+        Retention retention = Retention.on(database, period);
+        if (period != null && retention.expiry(Instant.now().plus(EXPIRY_NOTICE)) == null) {
+            LOG.warn(
+                    "This Cassandra stores no expiry past {}, so plays that begin after {} will be kept for good. "
+                            + "With storage_compatibility_mode: NONE they expire too.",
+                    retention.lastExpiry(),
+                    retention.lastExpiry().minus(period));
+        }
+        return retention;
+    }
+
     private Admin checkedKafka() {
         Admin admin = kafka.admin();
         try {
-            Topics topics = new Topics(kafka, admin);
-            topics.requireInputs();
-            Durability.warnAboutRetention(kafka, topics);
+            new Topics(kafka, admin).requireInputs();
             return admin;
         } catch (RuntimeException e) {
             admin.close(Duration.ZERO);

@@ -3,7 +3,6 @@ package playlog.ingester;
 import static playlog.ingester.Capacity.MEBIBYTE;
 
 import java.time.Duration;
-import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import playlog.service.UsageException;
@@ -11,9 +10,6 @@ import playlog.store.Retention;
 
 /** The ingester's limits. */
 public final class IngestOptions {
-
-    /** Cassandra 5.0 refuses an expiry past January 2038 unless its storage format is switched. */
-    private static final Instant LAST_EXPIRY = Instant.parse("2038-01-19T00:00:00Z");
 
     @Option(
             names = "--max-requests",
@@ -66,14 +62,13 @@ public final class IngestOptions {
         return bufferMebibytes * MEBIBYTE;
     }
 
-    Retention retention() {
-        // The month's index entry expires up to two months after a play made now.
-        Duration longest = Duration.between(Instant.now(), LAST_EXPIRY).minusDays(62);
-        if (retention != null && (retention.isZero() || retention.compareTo(longest) > 0)) {
+    @Nullable
+    Duration retention() {
+        if (retention != null && (retention.isZero() || retention.compareTo(Retention.LONGEST) > 0)) {
             throw new UsageException(
-                    "--retention must be above 0 and at most %dd: Cassandra stores no expiry past January 2038."
-                            .formatted(longest.toDays()));
+                    "--retention must be above 0 and at most %dd, for Cassandra's TTLs end at 20 years."
+                            .formatted(Retention.LONGEST.toDays()));
         }
-        return new Retention(retention);
+        return retention;
     }
 }

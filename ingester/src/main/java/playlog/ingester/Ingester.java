@@ -6,6 +6,7 @@ import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import playlog.service.FailureException;
 import reactor.core.Disposable;
 
 /** The pipeline from Kafka to Cassandra. */
@@ -44,8 +45,8 @@ record Ingester(PollLoop kafka, Decoder decoder, Coalescer coalescer, Writer wri
             kafka.stop();
             await(stopped);
         } catch (ExecutionException e) {
-            throw e.getCause() instanceof KafkaException failure
-                    ? failure
+            throw e.getCause() instanceof KafkaException || e.getCause() instanceof FailureException
+                    ? (RuntimeException) e.getCause()
                     : new IllegalStateException("The pipeline failed", e);
         }
     }

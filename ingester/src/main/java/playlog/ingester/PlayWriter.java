@@ -22,6 +22,7 @@ final class PlayWriter {
     Mono<Void> write(List<Entry<PlayRow>> entries) {
         List<Mutation> mutations = new ArrayList<>();
         List<PlayRow.Partition> newMonths = new ArrayList<>();
+        int generation = indexed.generation();
         int next = 0;
         while (next < entries.size()) {
             List<PlayRow> rows = bucketRows(entries, next);
@@ -33,7 +34,8 @@ final class PlayWriter {
             }
             next += rows.size();
         }
-        return requests.write(mutations).doOnSuccess(done -> newMonths.forEach(indexed::add));
+        return requests.write(mutations)
+                .doOnSuccess(done -> newMonths.forEach(month -> indexed.add(month, generation)));
     }
 
     private static boolean hasPlay(List<PlayRow> rows) {

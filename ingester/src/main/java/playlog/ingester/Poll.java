@@ -12,5 +12,5 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 record Poll(List<Fetch> fetches, boolean behind) {
 
     /** One partition's records, and where the partition goes on. */
-    record Fetch(Claim claim, List<ConsumerRecord<Payload, Payload>> records, OffsetAndMetadata next) {}
+    record Fetch(Claim claim, List<ConsumerRecord<byte[], byte[]>> records, OffsetAndMetadata next) {}
 }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.NoOffsetForPartitionException;
@@ -21,6 +22,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import playlog.kafka.KafkaOptions;
 import playlog.kafka.Topic;
+import playlog.service.FailureException;
+import playlog.service.UnreachableException;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.FluxSink;
 
@@ -32,7 +35,6 @@ final class PollLoop {
     private static final Logger LOG = LoggerFactory.getLogger(PollLoop.class);
     private static final Duration BUSY_POLL = Duration.ofMillis(10);
     private static final Duration IDLE_POLL = Duration.ofMillis(500);
-    private static final long COMMIT_INTERVAL_NANOS = Duration.ofMillis(100).toNanos();
     private static final Duration DRAIN_LIMIT = Duration.ofSeconds(12);
     private static final Duration LEAVE_LIMIT = Duration.ofSeconds(3);
 
@@ -41,19 +43,25 @@ final class PollLoop {
 
     private final PollQuota quota = new PollQuota();
     private final Turns<TopicPartition> turns = new Turns<>();
-    private final KafkaConsumer<Payload, Payload> consumer;
+    private final KafkaConsumer<byte[], byte[]> consumer;
     private final Map<String, Topic> topics;
     private final Claims claims;
+    private final StoredRowsCheck storedRows;
+    private final OffsetCommitter committer;
+    private final GroupKeyspace keyspace;
     private final IngestMetrics metrics;
-    private long lastCommit = System.nanoTime();
+    private boolean groupChecked;
     private boolean behind;
     private volatile boolean stopping;
 
-    PollLoop(KafkaOptions kafka, IngestMetrics metrics) {
+    PollLoop(KafkaOptions kafka, GroupKeyspace keyspace, StoredRowsCheck.Storage storage, IngestMetrics metrics) {
+        this.keyspace = keyspace;
         this.metrics = metrics;
-        consumer = kafka.consumer(ConsumerTuning.of(kafka), quota, quota);
+        consumer = kafka.consumer(ConsumerTuning.of(kafka, keyspace.clientId()), quota, quota);
         topics = Topic.inputs().stream().collect(toMap(kafka::name, topic -> topic));
         claims = new Claims(consumer, topics, metrics);
+        storedRows = new StoredRowsCheck(claims, storage);
+        committer = new OffsetCommitter(consumer, claims, storedRows, keyspace.name());
         metrics.watch(consumer);
     }
 
@@ -81,13 +89,17 @@ final class PollLoop {
 
     private void run(FluxSink<Poll> sink) {
         try {
-            consumer.subscribe(topics.keySet(), claims);
+            consumer.subscribe(topics.keySet(), new Rebalances());
             while (!stopping) {
                 step(sink);
             }
             drain(sink);
             consumer.close(CloseOptions.timeout(LEAVE_LIMIT));
             sink.complete();
+        } catch (FailureException refusal) {
+            // Leaving hands the partitions back now, and not after the session timeout.
+            consumer.close(CloseOptions.timeout(LEAVE_LIMIT));
+            sink.error(refusal);
         } catch (RuntimeException e) {
             sink.error(e);
         }
@@ -98,7 +110,7 @@ final class PollLoop {
         while (!isDrained() && !sink.isCancelled() && Instant.now().isBefore(deadline)) {
             step(sink);
         }
-        claims.commitNow();
+        committer.commitNow();
         if (!isDrained()) {
             LOG.warn("Stopping with records unwritten. They are uncommitted, so the next ingester will write them.");
         }
@@ -107,13 +119,10 @@ final class PollLoop {
     private void step(FluxSink<Poll> sink) {
         try {
             pollOnce(sink);
-        } catch (TimeoutException e) {
+        } catch (TimeoutException | UnreachableException e) {
             LOG.debug("Kafka is away, which the lag monitor reports.", e);
         }
-        if (System.nanoTime() - lastCommit >= COMMIT_INTERVAL_NANOS) {
-            lastCommit = System.nanoTime();
-            claims.commitSoon();
-        }
+        committer.advance();
     }
 
     private void pollOnce(FluxSink<Poll> sink) {
@@ -123,7 +132,7 @@ final class PollLoop {
         pauseOnly(wanted);
         quota.renew();
         try {
-            ConsumerRecords<Payload, Payload> records =
+            ConsumerRecords<byte[], byte[]> records =
                     consumer.poll(wanted && !starting && isDrained() ? IDLE_POLL : BUSY_POLL);
             List<Poll.Fetch> fetches = fetches(records);
             boolean stillBehind = turns.anyBehind() && !stopping;
@@ -137,8 +146,17 @@ final class PollLoop {
             claims.recover(e);
         }
         if (claims.awaitsStart()) {
-            claims.startAssigned();
+            startAssigned();
         }
+    }
+
+    private void startAssigned() {
+        // An ingester that started at the same moment shows only now, once both are members.
+        if (!groupChecked) {
+            keyspace.requireOurs();
+            groupChecked = true;
+        }
+        claims.startAssigned(storedRows.newestNodeStart());
     }
 
     /** Recomputed before every poll, because a rebalance forgets pauses. */
@@ -162,7 +180,7 @@ final class PollLoop {
     }
 
     /** The next offsets also step over transaction markers and compacted gaps, where a partition returns no record. */
-    private List<Poll.Fetch> fetches(ConsumerRecords<Payload, Payload> records) {
+    private List<Poll.Fetch> fetches(ConsumerRecords<byte[], byte[]> records) {
         List<Poll.Fetch> fetches = new ArrayList<>();
         records.nextOffsets().forEach((partition, next) -> {
             Poll.Fetch fetch = new Poll.Fetch(claims.of(partition), records.records(partition), next);
@@ -181,5 +199,24 @@ final class PollLoop {
 
     private boolean isDrained() {
         return claims.all().stream().allMatch(Claim::isDrained);
+    }
+
+    private final class Rebalances implements ConsumerRebalanceListener {
+        @Override
+        public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
+            claims.assign(partitions);
+        }
+
+        @Override
+        public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
+            committer.commitNow();
+            claims.release(partitions);
+        }
+
+        /** Another member may own these already, so nothing is committed. */
+        @Override
+        public void onPartitionsLost(Collection<TopicPartition> partitions) {
+            claims.release(partitions);
+        }
     }
 }

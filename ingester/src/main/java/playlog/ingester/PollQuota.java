@@ -4,12 +4,13 @@ import java.nio.ByteBuffer;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.serialization.Deserializer;
+import org.apache.kafka.common.utils.Utils;
 
 /**
  * Copies keys and values out of a fetch, and ends a poll early once it has returned its share of bytes. Kafka limits a
  * poll only in records and a fetch only in compressed bytes, so one small fetch can expand to gigabytes.
  */
-final class PollQuota implements Deserializer<Payload> {
+final class PollQuota implements Deserializer<byte[]> {
     private static final int BYTES_PER_POLL = 8 * 1024 * 1024;
 
     private int used;
@@ -19,18 +20,17 @@ final class PollQuota implements Deserializer<Payload> {
     }
 
     @Override
-    public Payload deserialize(String topic, Headers headers, ByteBuffer data) {
+    public byte[] deserialize(String topic, Headers headers, ByteBuffer data) {
         if (used > BYTES_PER_POLL) {
             // The consumer returns the records it has so far, and starts its next poll with this one.
             throw new SerializationException("This poll has used its quota");
         }
-        Payload payload = Payload.copyOf(data);
-        used += payload.bytes().length;
-        return payload;
+        used += data.remaining();
+        return Utils.toArray(data);
     }
 
     @Override
-    public Payload deserialize(String topic, byte[] data) {
-        return Payload.copyOf(ByteBuffer.wrap(data));
+    public byte[] deserialize(String topic, byte[] data) {
+        return data;
     }
 }

@@ -1,12 +1,37 @@
 package playlog.ingester;
 
+import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 import playlog.event.Field;
+import playlog.kafka.HeaderBudget;
+import playlog.kafka.RecordShortener;
 
-/** A record bound for the dead-letter topic, and why. */
-record Rejection(@Nullable Payload key, @Nullable Payload value, String subject, String reason) {
+/**
+ * A record bound for the dead-letter topic, and why.
+ *
+ * @param headers the producer's
+ * @param sentBytes the size of the key and value before any shortening
+ */
+@SuppressWarnings("ArrayRecordComponent")
+record Rejection(
+        byte @Nullable [] key,
+        byte @Nullable [] value,
+        List<Header> headers,
+        long sentBytes,
+        String subject,
+        String reason) {
     static final String REFUSED_BY_CASSANDRA = "cassandra";
+
+    static Rejection of(ConsumerRecord<byte[], byte[]> record, String subject, String reason) {
+        long sentBytes = (long) Math.max(0, RecordShortener.sentKeySize(record))
+                + Math.max(0, RecordShortener.sentValueSize(record));
+        return new Rejection(
+                record.key(), record.value(), DeadLetter.producerHeaders(record), sentBytes, subject, reason);
+    }
 
     /** Every subject a rejection can have. */
     static Stream<String> subjects() {
@@ -14,12 +39,15 @@ record Rejection(@Nullable Payload key, @Nullable Payload value, String subject,
                 Stream.of(Field.values()).map(Field::key), Stream.of("JSON", "record", REFUSED_BY_CASSANDRA));
     }
 
-    int bytes() {
-        return payloads().mapToInt(payload -> payload.bytes().length).sum();
+    int heapBytes() {
+        return bytes()
+                + headers.stream()
+                        .mapToInt(header -> HeaderBudget.OVERHEAD_BYTES + DeadLetter.size(header))
+                        .sum();
     }
 
-    long sentBytes() {
-        return payloads().mapToLong(Payload::size).sum();
+    boolean isShortened() {
+        return bytes() < sentBytes;
     }
 
     boolean canBeShortened() {
@@ -27,11 +55,14 @@ record Rejection(@Nullable Payload key, @Nullable Payload value, String subject,
     }
 
     Rejection shortened() {
-        return new Rejection(
-                key == null ? null : key.shortened(), value == null ? null : value.shortened(), subject, reason);
+        return new Rejection(shortened(key), shortened(value), headers, sentBytes, subject, reason);
     }
 
-    private Stream<Payload> payloads() {
-        return Stream.concat(Stream.ofNullable(key), Stream.ofNullable(value));
+    private int bytes() {
+        return (key == null ? 0 : key.length) + (value == null ? 0 : value.length);
+    }
+
+    private static byte @Nullable [] shortened(byte @Nullable [] bytes) {
+        return bytes == null ? null : Arrays.copyOf(bytes, Math.min(bytes.length, RecordShortener.SHORTENED_BYTES));
     }
 }

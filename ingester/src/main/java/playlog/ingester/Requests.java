@@ -32,17 +32,15 @@ final class Requests {
     private final CqlIdentifier keyspace;
     private final ConcurrencyLimit limit;
     private final IngestMetrics metrics;
-    private final Runnable onSchemaError;
     private final Occasional warning = new Occasional();
     private final AtomicBoolean failing = new AtomicBoolean();
     private final AtomicInteger retrying = new AtomicInteger();
 
-    Requests(Database database, ConcurrencyLimit limit, IngestMetrics metrics, Runnable onSchemaError) {
+    Requests(Database database, ConcurrencyLimit limit, IngestMetrics metrics) {
         session = database.session();
         keyspace = database.keyspaceId();
         this.limit = limit;
         this.metrics = metrics;
-        this.onSchemaError = onSchemaError;
     }
 
     /** Completes when all are stored. It fails only when Cassandra {@linkplain RetryCause#refusesRows refuses rows}. */
@@ -54,11 +52,6 @@ final class Requests {
         return Mono.when(Packing.pack(mutations, replicasOf).stream()
                 .map(batch -> send(() -> execute(WireBatch.of(keyspace, batch), Mutation.rows(batch))))
                 .toList());
-    }
-
-    /** Sends a write that fits no batch. */
-    Mono<Void> writeAlone(BoundStatement statement) {
-        return send(() -> execute(statement, 1)).then();
     }
 
     /** The rows of the first page. */
@@ -84,11 +77,14 @@ final class Requests {
 
     private Mono<AsyncResultSet> retry(Mono<AsyncResultSet> attempt) {
         retrying.incrementAndGet();
+        AtomicBoolean answered = new AtomicBoolean();
         return attempt.retryWhen(Retry.backoff(Long.MAX_VALUE, Duration.ofMillis(100))
                         .maxBackoff(Duration.ofSeconds(2))
                         .filter(this::noteIfRetriable))
+                .doOnSuccess(answer -> answered.set(true))
                 .doFinally(signal -> {
-                    if (retrying.decrementAndGet() == 0 && failing.getAndSet(false)) {
+                    // Stopping ends a retry too.
+                    if (retrying.decrementAndGet() == 0 && answered.get() && failing.getAndSet(false)) {
                         LOG.info("Cassandra takes writes again.");
                     }
                 });
@@ -100,9 +96,6 @@ final class Requests {
         }
         RetryCause cause = RetryCause.of(failure);
         metrics.retried(cause);
-        if (cause == RetryCause.SCHEMA) {
-            onSchemaError.run();
-        }
         if (warning.isDue()) {
             failing.set(true);
             LOG.warn(

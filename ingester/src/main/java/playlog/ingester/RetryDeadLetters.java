@@ -60,7 +60,8 @@ final class RetryDeadLetters implements Runnable {
                 passedOver++;
                 continue;
             }
-            ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(topic.get(), letter.key(), letter.value());
+            ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(
+                    topic.get(), null, letter.key(), letter.value(), DeadLetter.producerHeaders(letter));
             record.headers()
                     .add(
                             DeadLetter.WRITE_TIME,

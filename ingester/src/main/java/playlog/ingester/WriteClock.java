@@ -3,7 +3,10 @@ package playlog.ingester;
 import static it.unimi.dsi.fastutil.HashCommon.mix;
 
 import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
+import java.time.Duration;
 import java.util.UUID;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.record.TimestampType;
 import org.jspecify.annotations.Nullable;
 import playlog.event.CatalogEvent;
 import playlog.event.Delete;
@@ -21,6 +24,18 @@ import playlog.event.User;
  * batch of thousands would run ahead of the broker's clock and outlive a later erase on another partition.
  */
 final class WriteClock {
+    /**
+     * Append times that go back by up to this much, as when a new leader's clock is slower, keep the log's order. More
+     * means that a clock was ahead and is right again, and following it would let later plays outlive an erase.
+     */
+    static final long MAX_SKEW_MILLIS = 2_000;
+
+    /** Kafka's default for how far a producer's timestamp may be ahead of the broker's clock. */
+    private static final long PRODUCER_LEAD_MILLIS = Duration.ofHours(1).toMillis();
+
+    /** Unreadable records stop stepping after this many, so that a batch of them stays within its millisecond. */
+    private static final int MAX_UNREADABLE_STEPS = 250;
+
     private static final int MAX_REMEMBERED = 50_000;
     private static final int USUALLY_REMEMBERED = 1_000;
 
@@ -30,6 +45,7 @@ final class WriteClock {
     private long millisecond = Long.MIN_VALUE;
     private long floor;
     private long highest;
+    private int unreadableSteps;
 
     /** Resumes after the given write time. */
     WriteClock(long highest) {
@@ -37,18 +53,52 @@ final class WriteClock {
         lastChange.defaultReturnValue(-1);
     }
 
+    /**
+     * When the broker appended the partition's next record. One from before its topic had LogAppendTime has only its
+     * producer's word. It gets a time that it cannot have been appended before, so that every later erase covers it.
+     */
+    long appendTime(ConsumerRecord<?, ?> record) {
+        if (record.timestampType() == TimestampType.LOG_APPEND_TIME) {
+            return record.timestamp();
+        }
+        long earliest = Math.min(record.timestamp() - PRODUCER_LEAD_MILLIS, System.currentTimeMillis());
+        return Math.max(earliest, highest / 1000);
+    }
+
     long highest() {
         return highest;
     }
 
-    /** The write time of the partition's next record. The event is null when the record is rejected. */
+    /** The write time of the partition's next record. The event is null when the record cannot be read. */
     long next(long appendedAt, @Nullable Event event) {
-        if (appendedAt > millisecond || lastChange.size() >= MAX_REMEMBERED) {
-            millisecond = Math.max(millisecond, appendedAt);
-            floor = Math.max(millisecond * 1000, highest + 1);
-            lastChange.clear();
-            lastChange.trim(USUALLY_REMEMBERED);
+        if (highest / 1000 - appendedAt > MAX_SKEW_MILLIS) {
+            highest = 0;
+            begin(appendedAt);
+        } else if (appendedAt > millisecond || lastChange.size() >= MAX_REMEMBERED) {
+            begin(Math.max(millisecond, appendedAt));
         }
+        return event == null ? nextUnreadable() : next(event);
+    }
+
+    private void begin(long newMillisecond) {
+        millisecond = newMillisecond;
+        floor = Math.max(millisecond * 1000, highest + 1);
+        unreadableSteps = 0;
+        lastChange.clear();
+        lastChange.trim(USUALLY_REMEMBERED);
+    }
+
+    /** A later release may read it, and a retry keeps this time. It could change anything, so it ties with nothing. */
+    private long nextUnreadable() {
+        if (unreadableSteps < MAX_UNREADABLE_STEPS) {
+            unreadableSteps++;
+            highest = Math.max(floor, highest + 1);
+            floor = highest + 1;
+        }
+        return highest;
+    }
+
+    private long next(Event event) {
         long time = Math.max(floor, earliestTime(event));
         highest = Math.max(highest, time);
         if (event instanceof Play play) {
@@ -63,7 +113,7 @@ final class WriteClock {
         return time;
     }
 
-    private long earliestTime(@Nullable Event event) {
+    private long earliestTime(Event event) {
         if (event instanceof Play play) {
             return Math.max(lastChange.get(hash(play)), lastChange.get(hash(play.userId()))) + 1;
         }
@@ -73,7 +123,7 @@ final class WriteClock {
         if (event instanceof CatalogEvent) {
             return highest + 1;
         }
-        // A tombstone wins a tie, so a removal need not step. A rejected record's time counts if it is retried.
+        // A tombstone wins a tie, so a removal need not step.
         return highest;
     }
 

@@ -13,10 +13,14 @@ import playlog.store.Mutation;
 import playlog.store.PlayWrites;
 import playlog.store.Retention;
 import playlog.store.UserWrites;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Finishes a batch: each of its entries ends up in Cassandra or in the dead-letter topic. */
 final class Writer {
+    /** An erase is hundreds of mutations, so a few at once fill the limit on requests. */
+    private static final int ERASES_AT_ONCE = 4;
+
     private final Requests requests;
     private final PlayWriter plays;
     private final UserWrites users;
@@ -28,11 +32,11 @@ final class Writer {
     Writer(
             Database database,
             Retention retention,
-            ConcurrencyLimit limit,
+            IndexedMonths indexed,
+            Requests requests,
             DeadLetters deadLetters,
             IngestMetrics metrics) {
-        IndexedMonths indexed = new IndexedMonths(Runtime.getRuntime().maxMemory() / 20);
-        requests = new Requests(database, limit, metrics, indexed::forget);
+        this.requests = requests;
         plays = new PlayWriter(new PlayWrites(database, retention), indexed, requests);
         users = new UserWrites(database);
         catalog = new CatalogWriter(new CatalogOriginals(database), new CatalogWrites(database), requests);
@@ -54,10 +58,6 @@ final class Writer {
         return written.thenReturn(batch);
     }
 
-    boolean isStalled() {
-        return requests.isStalled();
-    }
-
     /** When Cassandra refuses some row, halving finds it, and the others are stored. */
     private <T> Mono<Void> store(List<Entry<T>> entries, Function<List<Entry<T>>, Mono<Void>> write) {
         return Mono.defer(() -> write.apply(entries))
@@ -73,17 +73,20 @@ final class Writer {
 
     private Mono<Void> writeUsers(List<Entry<Event>> entries) {
         List<Mutation> profiles = new ArrayList<>();
-        List<Mono<Void>> writes = new ArrayList<>();
+        List<Entry<Erase>> erases = new ArrayList<>();
         for (Entry<Event> entry : entries) {
             if (entry.content() instanceof Erase erase) {
-                profiles.add(users.eraseProfile(erase, entry.writeTime()));
-                writes.add(requests.writeAlone(users.erasePlays(erase, entry.writeTime())));
+                erases.add(entry.with(erase));
             } else {
                 profiles.add(users.profile((User) entry.content(), entry.writeTime()));
             }
         }
-        writes.add(requests.write(profiles));
-        return Mono.when(writes);
+        return Mono.when(
+                requests.write(profiles),
+                Flux.fromIterable(erases)
+                        .flatMap(
+                                erase -> requests.write(users.erase(erase.content(), erase.writeTime())),
+                                ERASES_AT_ONCE));
     }
 
     private static <T> List<Entry<T>> stillOwned(List<Entry<T>> entries) {

@@ -7,6 +7,7 @@ import java.time.YearMonth;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -21,7 +22,7 @@ class IndexedMonthsTest {
         var cache = new IndexedMonths(120);
 
         for (int number : added) {
-            cache.add(partition(number));
+            cache.add(partition(number), cache.generation());
             assertThat(cache.contains(partition(number))).isTrue();
         }
 
@@ -32,6 +33,17 @@ class IndexedMonthsTest {
                 .allMatch(added::contains);
         cache.forget();
         assertThat(added).noneMatch(number -> cache.contains(partition(number)));
+    }
+
+    @Example
+    void takesNoEntryThatWasSentBeforeItWasForgotten() {
+        var cache = new IndexedMonths(120);
+        int generation = cache.generation();
+
+        cache.forget();
+        cache.add(partition(1), generation);
+
+        assertThat(cache.contains(partition(1))).isFalse();
     }
 
     private static PlayRow.Partition partition(int number) {

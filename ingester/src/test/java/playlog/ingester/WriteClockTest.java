@@ -3,12 +3,15 @@ package playlog.ingester;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -16,6 +19,9 @@ import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.record.TimestampType;
 import playlog.event.Delete;
 import playlog.event.Erase;
 import playlog.event.Event;
@@ -24,7 +30,8 @@ import playlog.event.Play;
 class WriteClockTest {
     private static final long START = 1_700_000_000_000L;
 
-    private record Appended(long at, Event event) {}
+    /** An unreadable record is one that a later release reads on its retry. */
+    private record Appended(long at, Event event, boolean readable) {}
 
     private record Written(long time, Event event) {}
 
@@ -85,6 +92,49 @@ class WriteClockTest {
         assertThat(clock.highest()).isEqualTo(START * 1000);
     }
 
+    @Example
+    void aClockThatWasAheadMovesNoLaterRecordAlsoAfterARestart() {
+        var clock = new WriteClock(0);
+        clock.next(START + Duration.ofMinutes(50).toMillis(), play(0, 0, 1));
+        var resumed = new WriteClock(clock.highest());
+
+        assertThat(clock.next(START, play(0, 1, 1))).isEqualTo(START * 1000);
+        assertThat(resumed.next(START, play(0, 1, 1))).isEqualTo(START * 1000);
+        assertThat(clock.next(START + 1, new Erase(new UUID(0, 1)))).isEqualTo((START + 1) * 1000);
+    }
+
+    @Example
+    void aSmallStepBackKeepsTheLogsOrder() {
+        var clock = new WriteClock(0);
+        long played = clock.next(START, play(0, 0, 1));
+
+        assertThat(clock.next(START - WriteClock.MAX_SKEW_MILLIS, play(0, 0, 2)))
+                .isGreaterThan(played);
+    }
+
+    @Example
+    void recordsThatProducersDatedKeepTheLogsOrderAndPrecedeTheirAppend() {
+        var clock = new WriteClock(0);
+
+        List<Long> times = Stream.of(0, 60, -600, 5)
+                .map(minutes -> new ConsumerRecord<>(
+                        "plays",
+                        0,
+                        0,
+                        START + minutes * 60_000L,
+                        TimestampType.CREATE_TIME,
+                        0,
+                        0,
+                        null,
+                        null,
+                        new RecordHeaders(),
+                        Optional.empty()))
+                .map(record -> clock.next(clock.appendTime(record), play(0, 0, 1)))
+                .toList();
+
+        assertThat(times).isSorted().doesNotHaveDuplicates().allMatch(time -> time / 1000 <= START);
+    }
+
     @Provide
     Arbitrary<List<Appended>> logs() {
         var plays = Combinators.combine(Arbitraries.of(0, 1), Arbitraries.of(0, 1), Arbitraries.of(1, 2, 3))
@@ -92,14 +142,14 @@ class WriteClockTest {
         Arbitrary<Event> events =
                 Arbitraries.oneOf(plays, plays, plays.map(Delete::new), plays.map(play -> new Erase(play.userId())));
         // The broker's clock can also step back.
-        return Combinators.combine(Arbitraries.of(0, 0, 0, 1, 2), events)
-                .as((millis, event) -> new Appended(START + millis, event))
+        return Combinators.combine(Arbitraries.of(0, 0, 0, 1, 2), events, Arbitraries.of(true, true, false))
+                .as((millis, event, readable) -> new Appended(START + millis, event, readable))
                 .list()
                 .ofMaxSize(25);
     }
 
     private static Written write(WriteClock clock, Appended record) {
-        return new Written(clock.next(record.at(), record.event()), record.event());
+        return new Written(clock.next(record.at(), record.readable() ? record.event() : null), record.event());
     }
 
     private static Set<Play> inLogOrder(List<Appended> log) {

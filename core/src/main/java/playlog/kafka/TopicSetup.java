@@ -1,0 +1,149 @@
+package playlog.kafka;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
+import org.jspecify.annotations.Nullable;
+import playlog.service.CatchingUp;
+import playlog.service.FailureException;
+
+/** Creates the missing topics. One that exists may have other consumers, so it changes only on request. */
+public final class TopicSetup {
+    private static final Duration DEFAULT_RETENTION = Duration.ofDays(7);
+    private static final int MAX_REPLICAS = 3;
+
+    private final KafkaOptions kafka;
+    private final Admin admin;
+    private final Topics topics;
+    private final Consumer<String> report;
+
+    /** The report gets a line for each change and each difference. */
+    public TopicSetup(KafkaOptions kafka, Admin admin, Consumer<String> report) {
+        this.kafka = kafka;
+        this.admin = admin;
+        this.report = report;
+        topics = new Topics(kafka, admin);
+    }
+
+    /**
+     * Returns the longest that an input topic now keeps its records.
+     *
+     * @param retention for every topic, or null to leave that of existing ones
+     * @param alter whether existing topics get Playlog's other settings
+     * @throws FailureException if a topic is left without a setting that it must have
+     */
+    public Duration apply(int partitions, @Nullable Duration retention, boolean alter) {
+        Set<String> names = kafka.await(admin.listTopics().names());
+        Map<Boolean, List<Topic>> exists =
+                Stream.of(Topic.values()).collect(partitioningBy(topic -> names.contains(kafka.name(topic))));
+        List<Topic> existing = requireNonNull(exists.get(true));
+        boolean usable = true;
+        for (Topic topic : existing) {
+            usable &= compare(topic, retention, alter);
+        }
+        if (!usable) {
+            throw new FailureException(
+                    "Playlog cannot use those topics as they are. Add --alter-topics to change them, for every consumer, "
+                            + "or --topic-prefix to create others.");
+        }
+        create(requireNonNull(exists.get(false)), partitions, retention != null ? retention : inherited(existing));
+        return retention != null ? retention : topics.longestInputRetention();
+    }
+
+    /** Returns whether the topic ends up with every required setting. */
+    private boolean compare(Topic topic, @Nullable Duration retention, boolean alter) {
+        String name = kafka.name(topic);
+        Config found = topics.config(name);
+        Map<String, String> changes = new TreeMap<>();
+        boolean usable = true;
+        for (TopicSetting setting : TopicSetting.missing(topic, found)) {
+            if (alter) {
+                changes.put(setting.key(), setting.value());
+            } else {
+                report.accept(setting.describeDifference(name, found));
+                usable &= !setting.required();
+            }
+        }
+        Duration kept = Topics.retention(found);
+        if (retention != null && !retention.equals(kept)) {
+            changes.put(TopicConfig.RETENTION_MS_CONFIG, Long.toString(retention.toMillis()));
+        } else if (retention == null && kept.compareTo(DEFAULT_RETENTION) > 0) {
+            report.accept("Topic %s has retention.ms=%s, over 7 days: an erased user's records stay in it that long."
+                    .formatted(name, found.get(TopicConfig.RETENTION_MS_CONFIG).value()));
+        }
+        if (!changes.isEmpty() && usable) {
+            topics.alter(name, changes);
+            changes.forEach((key, value) -> report.accept("Set %s=%s on topic %s.".formatted(key, value, name)));
+        }
+        return usable;
+    }
+
+    /** A topic that is made anew must not undo a retention that was shortened. */
+    private Duration inherited(List<Topic> existing) {
+        return existing.contains(Topic.PLAYS)
+                ? Collections.min(List.of(Topics.retention(topics.config(kafka.name(Topic.PLAYS))), DEFAULT_RETENTION))
+                : DEFAULT_RETENTION;
+    }
+
+    private void create(List<Topic> missing, int partitions, Duration retention) {
+        if (missing.isEmpty()) {
+            return;
+        }
+        int replicas = Math.min(MAX_REPLICAS, brokers());
+        List<NewTopic> created = new ArrayList<>();
+        for (Topic topic : missing) {
+            Map<String, String> settings = new HashMap<>();
+            TopicSetting.of(topic).forEach(setting -> settings.put(setting.key(), setting.value()));
+            settings.put(TopicConfig.RETENTION_MS_CONFIG, Long.toString(retention.toMillis()));
+            settings.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, replicas == MAX_REPLICAS ? "2" : "1");
+            created.add(new NewTopic(kafka.name(topic), topic == Topic.PLAYS ? partitions : 1, (short) replicas)
+                    .configs(settings));
+        }
+        kafka.await(admin.createTopics(created).all());
+        List<String> names = created.stream().map(NewTopic::name).toList();
+        awaitLeaders(names);
+        report.accept("Created %s with replication factor %d.".formatted(String.join(", ", names), replicas));
+    }
+
+    /** With those that are down, which take up their replicas when they return. Only Kafka 4 lists them. */
+    private int brokers() {
+        try {
+            return kafka.await(admin.describeCluster(new DescribeClusterOptions().includeFencedBrokers(true))
+                            .nodes())
+                    .size();
+        } catch (FailureException e) {
+            if (!(e.getCause() instanceof UnsupportedVersionException)) {
+                throw e;
+            }
+            return kafka.await(admin.describeCluster().nodes()).size();
+        }
+    }
+
+    /**
+     * A broker learns of a new partition a moment after its creation. If it turns away a producer's first batch and takes
+     * the second, it refuses the first for good, as out of order.
+     */
+    private void awaitLeaders(List<String> names) {
+        CatchingUp.await(
+                () -> topics.offsets(topics.partitions(names), OffsetSpec.latest()),
+                failure -> failure.getCause() instanceof UnknownTopicOrPartitionException);
+    }
+}

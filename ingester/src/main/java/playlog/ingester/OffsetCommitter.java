@@ -1,0 +1,106 @@
+package playlog.ingester;
+
+import static java.util.stream.Collectors.toMap;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RebalanceInProgressException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import playlog.service.FailureException;
+
+/** Commits each partition's offset past the records that are known to be stored. For the poll thread. */
+final class OffsetCommitter {
+    private static final Logger LOG = LoggerFactory.getLogger(OffsetCommitter.class);
+    private static final long INTERVAL_NANOS = Duration.ofMillis(100).toNanos();
+
+    /** For each of the two checks that a last commit can need. */
+    private static final Duration CASSANDRA_WAIT = Duration.ofSeconds(1);
+
+    private final Consumer<?, ?> consumer;
+    private final Claims claims;
+    private final StoredRowsCheck check;
+    private final String keyspace;
+    private final Occasional warning = new Occasional();
+    private long lastRound = System.nanoTime();
+    private boolean committing;
+
+    OffsetCommitter(Consumer<?, ?> consumer, Claims claims, StoredRowsCheck check, String keyspace) {
+        this.consumer = consumer;
+        this.claims = claims;
+        this.check = check;
+        this.keyspace = keyspace;
+    }
+
+    /** Takes the next step towards a commit, without waiting. A commit that fails stays due. */
+    void advance() {
+        boolean checked = check.end(Duration.ZERO);
+        boolean roundDue = System.nanoTime() - lastRound >= INTERVAL_NANOS;
+        if (roundDue) {
+            lastRound = System.nanoTime();
+            check.followNodes();
+            check.begin();
+        }
+        if ((checked || roundDue) && !committing) {
+            commitAsync(due());
+        }
+    }
+
+    /** Commits all that it can before partitions leave. */
+    void commitNow() {
+        check.end(CASSANDRA_WAIT);
+        if (!check.isPending()) {
+            check.begin();
+            check.end(CASSANDRA_WAIT);
+        }
+        Map<Claim, Commit> due = due();
+        try {
+            if (!due.isEmpty()) {
+                consumer.commitSync(offsets(due), Claims.BROKER_WAIT);
+                due.forEach(Claim::acknowledge);
+            }
+        } catch (KafkaException e) {
+            LOG.warn(
+                    "Cannot commit offsets ({}). The next owner will write those records again.",
+                    FailureException.rootMessage(e));
+        }
+    }
+
+    private void commitAsync(Map<Claim, Commit> due) {
+        if (due.isEmpty()) {
+            return;
+        }
+        committing = true;
+        consumer.commitAsync(offsets(due), (offsets, failure) -> {
+            committing = false;
+            if (failure == null) {
+                due.forEach(Claim::acknowledge);
+            } else if (!(failure instanceof RebalanceInProgressException) && warning.isDue()) {
+                LOG.warn("Cannot commit offsets ({}). Still trying.", FailureException.rootMessage(failure));
+            }
+        });
+    }
+
+    private Map<Claim, Commit> due() {
+        Map<Claim, Commit> due = new HashMap<>();
+        for (Claim claim : claims.all()) {
+            Commit commit = claim.dueCommit();
+            if (commit != null) {
+                due.put(claim, commit);
+            }
+        }
+        return due;
+    }
+
+    private Map<TopicPartition, OffsetAndMetadata> offsets(Map<Claim, Commit> commits) {
+        return commits.entrySet().stream()
+                .collect(toMap(
+                        commit -> commit.getKey().partition(),
+                        commit -> commit.getValue().write(keyspace)));
+    }
+}

@@ -1,0 +1,42 @@
+package playlog.ingester;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Queue;
+
+/** Keeps one partition's commit, and moves its synced checkpoint up as the Cassandra nodes are seen to outlive writes. */
+final class SyncTracker {
+    private record Stored(Checkpoint checkpoint, long byNanos) {}
+
+    private final Queue<Stored> unsynced = new ArrayDeque<>();
+    private Commit commit;
+
+    SyncTracker(Commit start) {
+        commit = start;
+    }
+
+    Commit commit() {
+        return commit;
+    }
+
+    void stored(Checkpoint checkpoint) {
+        commit = new Commit(checkpoint, commit.synced(), commit.nodeStart());
+    }
+
+    boolean needsReplay(NodeStarts nodes) {
+        return nodes.mayHaveLostWritesSince(commit.nodeStart());
+    }
+
+    /** Only for nodes that {@linkplain #needsReplay need no replay}. */
+    void advance(NodeStarts nodes, Duration syncWindow, long nowNanos) {
+        if (!nodes.complete()) {
+            return;
+        }
+        unsynced.add(new Stored(commit.stored(), nowNanos));
+        Checkpoint synced = commit.synced();
+        while (!unsynced.isEmpty() && nodes.askedAt() - unsynced.element().byNanos() >= syncWindow.toNanos()) {
+            synced = unsynced.remove().checkpoint();
+        }
+        commit = new Commit(commit.stored(), synced, nodes.newest());
+    }
+}
