@@ -63,6 +63,8 @@ class UnsyncedNodeFaultIT {
                 Rig.kill(node);
                 Servers.start(node);
                 assertThat(rows(rig)).isLessThan(acknowledged);
+                // The row that records the schema's version is as new as the plays.
+                rig.deployment.withSchema();
                 awaitReplay(rig, rig.ingester(ONE_MEMBER));
             });
 
