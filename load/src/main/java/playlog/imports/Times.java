@@ -43,6 +43,9 @@ final class Times {
     /** A spreadsheet shows, and saves, six digits of a long number. */
     private static final int SPREADSHEET_DIGITS = 6;
 
+    /** No time is longer, and WRITTEN takes quadratic time on a run of spaces. */
+    private static final int MAX_CHARS = 100;
+
     private final @Nullable ZoneId zone;
     private final @Nullable DateOrder givenOrder;
     private @Nullable DateOrder seenOrder;
@@ -55,6 +58,9 @@ final class Times {
     Instant parse(String text, @Nullable ZoneId layoutZone) throws InvalidEventException {
         if (text.isEmpty()) {
             throw new InvalidEventException(Field.TIMESTAMP, "is required");
+        }
+        if (text.length() > MAX_CHARS) {
+            throw unreadable();
         }
         try {
             if (text.indexOf(':') < 0) {
@@ -108,7 +114,7 @@ final class Times {
             return DateOrder.YMD;
         }
         if (!Numbers.isDigits(second)) {
-            return DateOrder.DMY;
+            return givenOrder == DateOrder.YMD && third.length() <= 2 ? DateOrder.YMD : DateOrder.DMY;
         }
         int a = Integer.parseInt(first);
         int b = Integer.parseInt(second);

@@ -68,6 +68,26 @@ class TimesTest {
         assertThat(new Times(UTC, order).parse("01/02/03 10:00", null)).isEqualTo(expected);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "YMD,24-Jan-05,2024-01-05",
+        "DMY,24-Jan-05,2005-01-24",
+        "MDY,24-Jan-05,2005-01-24",
+        "YMD,24 Jan 2005,2005-01-24",
+        "DMY,2024-Jan-05,2024-01-05"
+    })
+    void theOptionSettlesWhichNumberIsTheYearBesideAMonthsName(Times.DateOrder order, String date, String expected)
+            throws InvalidEventException {
+        assertThat(new Times(UTC, order).parse(date + " 10:00", null)).isEqualTo(expected + "T10:00:00Z");
+    }
+
+    @Test
+    void aTextFarLongerThanAnyTimeIsRefused() {
+        String text = "2024-07-01 14:00" + " ".repeat(Text.MAX_ROW_CHARS) + "Z";
+
+        assertThatThrownBy(() -> inBerlin.parse(text, null)).isInstanceOf(InvalidEventException.class);
+    }
+
     @Test
     void anEarlierRowSettlesTheOrderAndALaterOneMayNotContradictIt() throws InvalidEventException {
         inBerlin.parse("1/31/2024 10:00", UTC);
