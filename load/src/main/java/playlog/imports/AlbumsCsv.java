@@ -1,5 +1,6 @@
 package playlog.imports;
 
+import java.util.List;
 import playlog.event.Field;
 import playlog.event.InvalidEventException;
 
@@ -13,15 +14,20 @@ final class AlbumsCsv implements Layout {
     /** Where another column names the album, the title is a song's. */
     @Override
     public boolean recognises(Row row) {
-        return row.has("performer", "year", "title", "genre") && !row.has("album") && !row.has("albumtitle");
+        return missingColumns(row).isEmpty() && !row.has("album") && !row.has("albumtitle");
+    }
+
+    @Override
+    public List<String> missingColumns(Row header) {
+        return header.missing("performer", "year", "title", "genre");
     }
 
     @Override
     public void fill(Row row, Draft draft) throws InvalidEventException {
         draft.set(Field.TYPE, "album")
-                .set(Field.TITLE, row.value("title"))
-                .year(Field.YEAR, row.text("year"))
-                .set(Field.PERFORMER, row.value("performer"))
-                .set(Field.GENRE, row.value("genre"));
+                .copy(Field.TITLE, "title")
+                .year(Field.YEAR, "year")
+                .copy(Field.PERFORMER, "performer")
+                .copy(Field.GENRE, "genre");
     }
 }

@@ -12,18 +12,23 @@ import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 
-/** The rows of a CSV file. Titles, empty rows and repeats of the header are not rows. */
+/** The rows of a CSV file. Titles, empty rows, comments and repeats of the header are not rows. */
 final class CsvRows implements Rows {
     private final Text text;
+    private final Layouts layouts;
+    private final ColumnUsage usage;
     private long line = 1;
 
-    CsvRows(Text text) {
+    CsvRows(Text text, Source source, ColumnUsage usage) {
         this.text = text;
+        this.usage = usage;
+        layouts = new Layouts(Layouts.Syntax.CSV, source.name());
     }
 
     @Override
     public void forEach(BiConsumer<Layout, Row> action) throws IOException, UnknownFileException {
-        CsvShape shape = CsvShape.of(text.head());
+        CsvShape shape = CsvShape.of(text.head(), layouts);
+        shape.columns().addTo(usage);
         BufferedReader reader = new BufferedReader(text);
         while (line <= shape.linesAbove() && reader.readLine() != null) {
             line++;
@@ -52,7 +57,9 @@ final class CsvRows implements Rows {
             text.rowEnded();
             long nextLine = shape.linesAbove() + parser.getCurrentLineNumber() + 1;
             List<String> cells = CsvShape.filled(record);
-            if (!cells.isEmpty() && !isHeader(cells, shape.columns())) {
+            if (!cells.isEmpty()
+                    && !shape.columns().isHeader(cells)
+                    && !shape.layout().readComment(cells)) {
                 if (record.size() < width) {
                     if (allWereWhole && !records.hasNext() && !text.endsWithLineBreak()) {
                         throw new RowException("the file ends in the middle of a row. Export or copy it again.");
@@ -65,17 +72,10 @@ final class CsvRows implements Rows {
         }
     }
 
-    private Row row(CSVRecord record, List<String> cells, List<String> columns) {
+    private Row row(CSVRecord record, List<String> cells, CsvColumns columns) {
         if (cells.size() > columns.size()) {
             return Row.broken(line, "has more cells than there are columns; quote a text that holds the separator");
         }
-        return record.size() == 1 ? Row.broken(line, "has no separator") : CsvShape.row(line, columns, cells);
-    }
-
-    /** Files joined with cat have several. The first test spares nearly every row the second. */
-    private static boolean isHeader(List<String> cells, List<String> columns) {
-        return cells.size() == columns.size()
-                && Row.key(cells.get(0)).equals(columns.get(0))
-                && cells.stream().map(Row::key).toList().equals(columns);
+        return record.size() == 1 ? Row.broken(line, "has no separator") : columns.row(line, cells);
     }
 }

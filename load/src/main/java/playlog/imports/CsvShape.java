@@ -13,10 +13,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a CSV file is built, found from its start.
  *
- * @param columns the key of each column
  * @param linesAbove the lines before the first row: titles, empty lines and the header
  */
-record CsvShape(CSVFormat format, List<String> columns, int linesAbove, Layout layout) {
+record CsvShape(CSVFormat format, CsvColumns columns, int linesAbove, Layout layout) {
     private static final int LINES_SEARCHED = 100;
     private static final List<CSVFormat> FORMATS = Stream.of(',', ';', '\t', '|')
             .map(separator -> CSVFormat.RFC4180
@@ -25,39 +24,33 @@ record CsvShape(CSVFormat format, List<String> columns, int linesAbove, Layout l
                     .setIgnoreSurroundingSpaces(true)
                     .get())
             .toList();
+    private static final CSVFormat UNQUOTED_TABS =
+            CSVFormat.RFC4180.builder().setDelimiter('\t').setQuote(null).get();
 
-    /** Plays come before the catalog, whose columns a CSV of plays may have too. */
-    private static final List<Layout> LAYOUTS = List.of(
-            new SpotifyExtended(),
-            new SpotifyAccount(),
-            new PlaysCsv(),
-            new PerformersCsv(),
-            new TracksCsv(),
-            new AlbumsCsv());
-
-    private static final Layout HEADERLESS = new LastFmHeaderless();
-
-    static CsvShape of(String head) throws UnknownFileException {
+    static CsvShape of(String head, Layouts layouts) throws UnknownFileException {
         List<String> lines = head.lines().limit(LINES_SEARCHED).toList();
         String problem = "has no header that names a time, an artist and a track, nor a catalog's";
         for (int i = 0; i < lines.size(); i++) {
+            if (ScrobblerLog.startsWith(lines.get(i))) {
+                return scrobblerLog(lines, i, layouts.scrobblerLog());
+            }
             for (CSVFormat format : FORMATS) {
-                List<String> columns =
-                        cells(lines.get(i), format).stream().map(Row::key).toList();
-                Row header = row(i + 1, columns, columns);
-                for (Layout layout : LAYOUTS) {
-                    if (layout.recognises(header)) {
-                        return new CsvShape(format, columns, i + 1, layout);
-                    }
+                CsvColumns columns = new CsvColumns(cells(lines.get(i), format));
+                Row header = columns.header();
+                layouts.requireNotRefused(header);
+                Layout layout = layouts.of(header);
+                if (layout != null) {
+                    return new CsvShape(format, columns, i + 1, layout);
                 }
-                List<String> missing = PlaysCsv.missing(header);
-                if (missing.size() == 1) {
-                    problem = "has no column named " + missing.get(0) + " in its header on line " + (i + 1);
+                Layouts.NearMiss nearMiss = layouts.nearMiss(header);
+                if (nearMiss != null) {
+                    problem = "has no column named %s in its header on line %s, which the layout \"%s\" needs"
+                            .formatted(nearMiss.column(), i + 1, nearMiss.layout());
                 }
             }
         }
         for (CSVFormat format : FORMATS) {
-            CsvShape shape = headerless(lines, format);
+            CsvShape shape = headerless(lines, format, layouts.headerless());
             if (shape != null) {
                 return shape;
             }
@@ -70,16 +63,6 @@ record CsvShape(CSVFormat format, List<String> columns, int linesAbove, Layout l
         throw new UnknownFileException(problem);
     }
 
-    static Row row(long line, List<String> columns, List<String> cells) {
-        Row row = new Row(line);
-        for (int i = 0; i < columns.size(); i++) {
-            if (!columns.get(i).isEmpty()) {
-                row.put(columns.get(i), i < cells.size() ? cells.get(i) : "");
-            }
-        }
-        return row;
-    }
-
     /** The cells up to the last that holds something. */
     static List<String> filled(CSVRecord record) {
         int end = record.size();
@@ -89,9 +72,29 @@ record CsvShape(CSVFormat format, List<String> columns, int linesAbove, Layout l
         return Arrays.asList(record.values()).subList(0, end);
     }
 
+    /** A player writes tabs, and a quote is part of the title. A spreadsheet saves the log like any other CSV. */
+    private static CsvShape scrobblerLog(List<String> lines, int start, ScrobblerLog layout) {
+        CsvColumns usual = new CsvColumns(ScrobblerLog.COLUMNS);
+        for (String line : lines.subList(start, lines.size())) {
+            for (CSVFormat format : FORMATS) {
+                boolean isUnquoted = format.getDelimiterString().equals("\t") && !line.contains("\"\t\"");
+                CSVFormat actual = isUnquoted ? UNQUOTED_TABS : format;
+                List<String> cells = cells(line, actual);
+                CsvColumns named = new CsvColumns(cells);
+                if (layout.recognises(named.header())) {
+                    return new CsvShape(actual, named, start, layout);
+                }
+                if (ScrobblerLog.isRated(usual.row(0, cells))) {
+                    return new CsvShape(actual, usual, start, layout);
+                }
+            }
+        }
+        return new CsvShape(UNQUOTED_TABS, usual, start, layout);
+    }
+
     /** The first row with a fourth cell decides: if that is no date, it is a header that we do not understand. */
-    private static @Nullable CsvShape headerless(List<String> lines, CSVFormat format) {
-        List<String> columns = LastFmHeaderless.COLUMNS;
+    private static @Nullable CsvShape headerless(List<String> lines, CSVFormat format, LastFmHeaderless layout) {
+        CsvColumns columns = new CsvColumns(LastFmHeaderless.COLUMNS);
         int firstRow = lines.size();
         for (int i = 0; i < lines.size(); i++) {
             List<String> cells = cells(lines.get(i), format);
@@ -100,8 +103,8 @@ record CsvShape(CSVFormat format, List<String> columns, int linesAbove, Layout l
                 firstRow = Math.min(firstRow, i);
             }
             if (cells.size() >= columns.size()) {
-                return cells.size() == columns.size() && HEADERLESS.recognises(row(i + 1, columns, cells))
-                        ? new CsvShape(format, columns, firstRow, HEADERLESS)
+                return cells.size() == columns.size() && layout.recognises(columns.row(i + 1, cells))
+                        ? new CsvShape(format, columns, firstRow, layout)
                         : null;
             }
         }

@@ -16,7 +16,10 @@ import playlog.event.Fields;
 import playlog.event.InvalidEventException;
 import playlog.event.Play;
 
-/** The fields of one event, while a layout collects them from a row. */
+/**
+ * The fields of one event, while a layout collects them from a row. Layouts name values by their keys, so that the report
+ * can say where each field came from. A key that the row lacks gives no value.
+ */
 final class Draft {
     /** Never the type or the title: without them a broken event could turn into a play or an erase. */
     private static final Set<Field> DISPENSABLE = EnumSet.of(
@@ -35,12 +38,29 @@ final class Draft {
 
     private final Fields fields = new Fields();
     private final List<String> losses = new ArrayList<>();
+    private final Row row;
+    private final ColumnUsage usage;
     private final Times times;
     private final Owner owner;
 
-    Draft(Times times, Owner owner) {
+    Draft(Row row, ColumnUsage usage, Times times, Owner owner) {
+        this.row = row;
+        this.usage = usage;
         this.times = times;
         this.owner = owner;
+    }
+
+    /** The text under a key that goes into this field. A key that decides whether a row is a play goes into its type. */
+    String read(Field field, String key) throws InvalidEventException {
+        Object value = value(field, key);
+        if (Row.isNested(value)) {
+            throw new InvalidEventException(field, "must be text or a number, not a JSON object or list");
+        }
+        return Row.asText(value);
+    }
+
+    boolean isTrue(Field field, String key) throws InvalidEventException {
+        return Row.isTrue(value(field, key));
     }
 
     Draft set(Field field, @Nullable Object value) {
@@ -48,23 +68,59 @@ final class Draft {
         return this;
     }
 
-    Draft year(Field field, String text) {
-        return set(field, Numbers.year(text));
+    /** Keeps the type that the value has in the file. */
+    Draft copy(Field field, String key) throws InvalidEventException {
+        return set(field, value(field, key));
     }
 
-    Draft track(String title, String performer, String album) {
-        return set(Field.TITLE, title).set(Field.PERFORMER, performer).set(Field.ALBUM_TITLE, album);
+    Draft track(String titleKey, String performerKey, String albumKey) throws InvalidEventException {
+        return set(Field.TITLE, read(Field.TITLE, titleKey))
+                .set(Field.PERFORMER, read(Field.PERFORMER, performerKey))
+                .set(Field.ALBUM_TITLE, read(Field.ALBUM_TITLE, albumKey));
     }
 
-    /** Gives the play to its user. The text is what the row says about that, and is empty in most layouts. */
-    Draft listener(String text) {
-        return set(Field.USER_ID, owner.of(text));
+    Draft year(Field field, String key) {
+        return set(field, Numbers.year(readOrLose(field, key)));
+    }
+
+    Draft number(String key) {
+        return set(Field.NUMBER, Numbers.trackNumber(readOrLose(Field.NUMBER, key)));
+    }
+
+    Draft lengthInMillis(String key) {
+        return set(Field.LENGTH, Numbers.secondsOfMillis(readOrLose(Field.LENGTH, key)));
+    }
+
+    Draft lengthInSeconds(String key) {
+        return lengthInSeconds(key, "");
+    }
+
+    /** The remedy ends the report's reason for leaving out a length that looks like milliseconds. */
+    Draft lengthInSeconds(String key, String remedy) {
+        return set(Field.LENGTH, seconds(Field.LENGTH, key, remedy));
+    }
+
+    Draft playedMillis(String key) {
+        return set(Field.PLAYED_MS, Numbers.whole(readOrLose(Field.PLAYED_MS, key)));
+    }
+
+    Draft playedSeconds(String key) {
+        return set(Field.PLAYED_MS, Numbers.millisOfSeconds(seconds(Field.PLAYED_MS, key, "")));
+    }
+
+    /** Gives the play to the user given, for layouts that name no listener. */
+    Draft listener() {
+        return set(Field.USER_ID, owner.of(""));
+    }
+
+    Draft listener(String key) throws InvalidEventException {
+        return set(Field.USER_ID, owner.of(read(Field.USER_ID, key)));
     }
 
     /** Gives the play to the user given, if there is one. */
     void givenListener() {
         if (owner.isGiven()) {
-            listener("");
+            listener();
         }
     }
 
@@ -74,14 +130,32 @@ final class Draft {
     }
 
     /** The layout's zone, if it has one, applies to a time without an offset. */
-    Draft began(String time, @Nullable ZoneId layoutZone) throws InvalidEventException {
+    Instant time(String key, @Nullable ZoneId layoutZone) throws InvalidEventException {
+        return times.parse(read(Field.TIMESTAMP, key), layoutZone);
+    }
+
+    Draft began(String key, @Nullable ZoneId layoutZone) throws InvalidEventException {
+        return beganAt(time(key, layoutZone));
+    }
+
+    /** For a time that the layout has put together from several values. */
+    Draft beganAt(String time, @Nullable ZoneId layoutZone) throws InvalidEventException {
         return beganAt(times.parse(time, layoutZone));
     }
 
+    Draft beganAt(Instant start) {
+        // The milliseconds of a date in 1970 are few enough to pass for the seconds of a recent one.
+        return set(Field.TIMESTAMP, Math.max(start.toEpochMilli(), Play.EARLIEST.toEpochMilli() - 1));
+    }
+
+    Draft beganByWallClock(String key) throws InvalidEventException {
+        return beganAt(times.parseWallClock(read(Field.TIMESTAMP, key)));
+    }
+
     /** For layouts that note, in UTC, when a play ended. */
-    Draft ended(String time, String playedMs) throws InvalidEventException {
-        Instant end = times.parse(time, UTC);
-        set(Field.PLAYED_MS, Numbers.whole(playedMs));
+    Draft ended(String timeKey, String playedMsKey) throws InvalidEventException {
+        Instant end = time(timeKey, UTC);
+        playedMillis(playedMsKey);
         try {
             return beganAt(end.minusMillis(fields.requiredWhole(Field.PLAYED_MS)));
         } catch (InvalidEventException e) {
@@ -126,8 +200,29 @@ final class Draft {
         };
     }
 
-    private Draft beganAt(Instant start) {
-        // The milliseconds of a date in 1970 are few enough to pass for the seconds of a recent one.
-        return set(Field.TIMESTAMP, Math.max(start.toEpochMilli(), Play.EARLIEST.toEpochMilli() - 1));
+    private @Nullable Object value(Field field, String key) throws InvalidEventException {
+        if (!row.has(key)) {
+            return null;
+        }
+        usage.used(key, field);
+        return row.value(key);
+    }
+
+    private String readOrLose(Field field, String key) {
+        try {
+            return read(field, key);
+        } catch (InvalidEventException e) {
+            lose(e.getMessage());
+            return "";
+        }
+    }
+
+    private String seconds(Field field, String key, String remedy) {
+        String text = readOrLose(field, key);
+        if (Numbers.looksLikeMillis(text)) {
+            lose(field.key() + ": looks like milliseconds" + remedy);
+            return "";
+        }
+        return Numbers.seconds(text);
     }
 }

@@ -1,10 +1,9 @@
 package playlog.imports;
 
-import static java.util.stream.Collectors.toMap;
-
+import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import playlog.event.Field;
 import playlog.event.InvalidEventException;
 import playlog.event.UserIds;
@@ -12,8 +11,17 @@ import playlog.kafka.Topic;
 
 /** Playlog's own events, of any topic, as they would be published. */
 final class EventFile implements Layout {
-    private static final Map<Field, String> KEYS =
-            Stream.of(Field.values()).collect(toMap(field -> field, field -> Row.key(field.key())));
+    private static final Map<Field, String> KEYS = keys(EnumSet.allOf(Field.class));
+    private static final Map<Field, String> PLAY_KEYS = keys(EnumSet.complementOf(EnumSet.of(
+            Field.ID,
+            Field.NAME,
+            Field.KIND,
+            Field.COUNTRY,
+            Field.BORN,
+            Field.DIED,
+            Field.FOUNDED,
+            Field.YEAR,
+            Field.GENRE)));
 
     static Topic topic(String type, boolean hasId, boolean hasTimestamp) {
         return switch (type) {
@@ -33,26 +41,53 @@ final class EventFile implements Layout {
         return switch (topic(row)) {
             case CATALOG -> row.has("name") || row.has("title");
             case USERS -> row.has("name") && UserIds.parse(row.text("id")) != null;
-            // An "artist" would be dropped without a word, as a field that events do not have.
-            default -> row.has("userid", "type") || (row.has("timestamp", "title") && !row.has("artist"));
+            default -> (row.has("userid", "type") || row.has("timestamp", "title")) && !isForeign(row);
         };
     }
 
     @Override
     public void fill(Row row, Draft draft) throws InvalidEventException {
-        for (Map.Entry<Field, String> key : KEYS.entrySet()) {
-            draft.set(key.getKey(), row.value(key.getValue()));
-        }
         Topic topic = topic(row);
+        for (Map.Entry<Field, String> key : (topic == Topic.PLAYS ? PLAY_KEYS : KEYS).entrySet()) {
+            draft.copy(key.getKey(), key.getValue());
+        }
         if (topic == Topic.USERS) {
             draft.requireOwner(row.text("id"));
         } else if (topic == Topic.PLAYS) {
             draft.requireOwner(row.text("userid"));
+            if (hasArtistForPerformer(row)) {
+                throw new InvalidEventException(Field.PERFORMER, "is missing, though another key names an artist");
+            }
             // A removal has to name its user itself.
             if (row.text("userid").isEmpty() && Set.of("", "play").contains(row.text("type"))) {
                 draft.givenListener();
             }
         }
+    }
+
+    /** Much JSON has a timestamp and a title. Events ignore unknown keys, where it may keep its artist or album. */
+    private static boolean isForeign(Row row) {
+        if (hasArtistForPerformer(row)) {
+            return true;
+        }
+        if (UserIds.parse(row.text("userid")) != null) {
+            return false;
+        }
+        return row.has("performer")
+                ? !row.has("albumtitle") && row.has("album")
+                : !PLAY_KEYS.values().containsAll(row.keys());
+    }
+
+    private static boolean hasArtistForPerformer(Row row) {
+        return row.text("performer").isEmpty()
+                && row.keys().stream()
+                        .anyMatch(key -> key.contains("artist") && !key.endsWith("id") && !key.contains("."));
+    }
+
+    private static Map<Field, String> keys(Set<Field> fields) {
+        Map<Field, String> keys = new EnumMap<>(Field.class);
+        fields.forEach(field -> keys.put(field, Row.key(field.key())));
+        return keys;
     }
 
     private static Topic topic(Row row) {

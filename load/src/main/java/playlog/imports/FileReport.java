@@ -26,6 +26,7 @@ final class FileReport {
     private final String name;
     private final Map<String, Occurrences> skips = new LinkedHashMap<>();
     private final Map<String, Occurrences> lostValues = new LinkedHashMap<>();
+    private final ColumnUsage columns = new ColumnUsage();
     private String layout = "empty";
     private long read;
     private long published;
@@ -68,6 +69,10 @@ final class FileReport {
 
     String layout() {
         return layout;
+    }
+
+    ColumnUsage columns() {
+        return columns;
     }
 
     Counts counts() {

@@ -29,8 +29,8 @@ import playlog.service.UsageException;
         name = "import",
         description = {
             "Publishes history exports, event files and catalog CSVs.",
-            "Histories: Spotify (extended or account data), ListenBrainz, Last.fm (CSV or JSON pages),",
-            "  and any CSV whose header names a time, an artist and a track.",
+            "Histories: Spotify, Apple Music, Deezer, Last.fm, lastfmstats, ListenBrainz, Maloja,",
+            "  Pano Scrobbler, Rockbox, and any CSV or JSON that names a time, an artist and a track.",
             "Event files: Playlog's events as JSON Lines, such as the API's export.",
             "Catalogs: CSVs headed name,type,country,founded,born,died or performer,year,title,genre",
             "  or album_title,album_year,number,title."
@@ -64,7 +64,7 @@ public final class ImportCommand implements Runnable {
             names = "--zone",
             paramLabel = "ZONE",
             converter = Arguments.Zone.class,
-            description = "The zone of CSV times that have no offset, such as UTC or Europe/Berlin.")
+            description = "The zone of times that have no offset, such as UTC or Europe/Berlin.")
     private @Nullable ZoneId zone;
 
     @Option(names = "--date-order", paramLabel = "dmy|mdy|ymd", description = "How to read a date such as 01/02/2024.")

@@ -5,6 +5,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import playlog.event.Event;
 import playlog.event.InvalidEventException;
 import playlog.event.Play;
@@ -13,11 +14,14 @@ import playlog.service.UsageException;
 
 /** Turns files into events, and accounts for every row. */
 final class Importer {
+    private static final Pattern WEB_PAGE = Pattern.compile("(?i)\\s*+<(!doctype )?html");
+
     private final ReadOptions options;
     private final Report report;
     private final Progress progress;
     private final Consumer<Event> destination;
     private final Repeats repeats = new Repeats(Runtime.getRuntime().maxMemory() / 2);
+    private String passedOverExample = "";
 
     Importer(ReadOptions options, Report report, Progress progress, Consumer<Event> destination) {
         this.options = options;
@@ -28,16 +32,12 @@ final class Importer {
 
     void read(Path path) {
         int filesBefore = report.files().size();
-        int passedOverBefore = report.passedOver().size();
+        passedOverExample = "";
         new Sources(this::read).open(path);
         if (report.files().size() == filesBefore) {
-            String example = report.passedOver().entrySet().stream()
-                    .skip(passedOverBefore)
-                    .map(file -> " (" + file.getKey() + " " + file.getValue() + ")")
-                    .findFirst()
-                    .orElse("");
-            throw new FailureException(Terminal.safe(path + " holds no history, event file or catalog" + example)
-                    + ". Check the path; a spreadsheet must be saved as CSV.");
+            throw new FailureException(
+                    Terminal.safe(path + " holds no history, event file or catalog" + passedOverExample)
+                            + ". Check the path; a spreadsheet must be saved as CSV.");
         }
         if (repeats.hasForgotten()) {
             report.duplicatesAreUndercounted();
@@ -47,7 +47,8 @@ final class Importer {
     private boolean read(Source source) throws IOException {
         try {
             Text text = new Text(progress.watch(source));
-            new Pass(source.name()).through(rows(text, source));
+            FileReport file = new FileReport(source.name());
+            new Pass(file).through(rows(text, source, file.columns()));
             return true;
         } catch (UnknownFileException e) {
             if (source.namedDirectly()) {
@@ -55,11 +56,14 @@ final class Importer {
                         + ". `playlog import --help` lists the layouts.");
             }
             report.passedOver(source.name(), e.getMessage());
+            if (passedOverExample.isEmpty() || e.isRefused()) {
+                passedOverExample = " (" + source.name() + " " + e.getMessage() + ")";
+            }
             return false;
         }
     }
 
-    private static Rows rows(Text text, Source source) throws UnknownFileException {
+    private static Rows rows(Text text, Source source, ColumnUsage usage) throws UnknownFileException {
         String head = text.head();
         if (head.isBlank() && text.isAllInHead()) {
             throw new UnknownFileException("is empty");
@@ -70,7 +74,11 @@ final class Importer {
         if (head.startsWith("%PDF") || head.lastIndexOf('\0', 15) >= 0) {
             throw new UnknownFileException("is not UTF-8 text or a zip");
         }
-        return JsonRows.startsLikeJson(head) ? new JsonRows(text, source.namedDirectly()) : new CsvRows(text);
+        if (WEB_PAGE.matcher(head).lookingAt()) {
+            throw new UnknownFileException(
+                    "is a web page; no history in HTML, such as YouTube Takeout's, can be imported");
+        }
+        return JsonRows.startsLikeJson(head) ? new JsonRows(text, source, usage) : new CsvRows(text, source, usage);
     }
 
     /** The reading of one file. */
@@ -79,8 +87,8 @@ final class Importer {
         private final Owner owner = new Owner(options.user());
         private final FileReport file;
 
-        Pass(String name) {
-            file = new FileReport(name);
+        Pass(FileReport file) {
+            this.file = file;
         }
 
         void through(Rows rows) throws IOException, UnknownFileException {
@@ -109,7 +117,7 @@ final class Importer {
             file.read(layout);
             try {
                 row.requireIntact();
-                Draft draft = new Draft(times, owner);
+                Draft draft = new Draft(row, file.columns(), times, owner);
                 layout.fill(row, draft);
                 Event event = draft.event(Instant.now());
                 if (event instanceof Play play) {

@@ -4,26 +4,30 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.util.TokenBuffer;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
-/** Finds the objects that are rows in a JSON text: at the top, in arrays, and in Last.fm's pages. */
+/** Finds the objects that are rows in a JSON text: at the top, in arrays, in Last.fm's pages and in lists of scrobbles. */
 final class JsonObjects {
     private static final JsonFactory JSON = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
             .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
             .build();
-    private static final int MAX_KEYS_REMEMBERED = 1000;
-    private static final int MAX_PATH_CHARS = 100;
+    private static final String PAGING = "@attr";
 
-    private final Map<String, String> keys = new HashMap<>();
+    private final JsonPath root;
+
+    JsonObjects(ColumnUsage usage) {
+        root = JsonPath.root(usage);
+    }
 
     /** The rows on one line of JSON Lines. */
     List<Row> ofLine(String json, long line) throws IOException {
@@ -38,12 +42,6 @@ final class JsonObjects {
         try (JsonParser parser = JSON.createParser(json)) {
             new Walk(parser, () -> parser.currentTokenLocation().getLineNr(), rows).all();
         }
-    }
-
-    private String key(String name) {
-        return keys.size() < MAX_KEYS_REMEMBERED && name.length() < MAX_PATH_CHARS
-                ? keys.computeIfAbsent(name, Row::key)
-                : Row.key(name);
     }
 
     private final class Walk {
@@ -70,52 +68,104 @@ final class JsonObjects {
                         value();
                     }
                 }
-                case START_OBJECT -> rowOrPage();
+                case START_OBJECT -> rowOrWrapper();
                 default -> rows.accept(Row.broken(line.getAsLong(), "is not a JSON object"));
             }
         }
 
-        private void rowOrPage() throws IOException {
+        /** A page holds nothing but its tracks and its paging. A list of scrobbles may have anything but a title beside it. */
+        private void rowOrWrapper() throws IOException {
             Row row = new Row(line.getAsLong());
-            boolean isPage = false;
+            boolean hasTracks = false;
+            boolean hasScrobbles = false;
             boolean mayBePage = true;
-            for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-                boolean nested = parser.nextToken().isStructStart();
-                // A page holds nothing but its tracks and its paging. One track alone comes without an array.
-                if (mayBePage && nested && (name.equals("recenttracks") || name.equals("track"))) {
-                    isPage = true;
+            String name = parser.nextFieldName();
+            while (name != null) {
+                JsonPath path = root.child(name);
+                JsonToken token = parser.nextToken();
+                if (mayBePage && token == JsonToken.START_OBJECT && name.equals("track")) {
+                    mayBePage = loneTrack(row, path);
+                    hasTracks |= mayBePage;
+                    name = parser.hasToken(JsonToken.FIELD_NAME) ? parser.currentName() : null;
+                    continue;
+                }
+                if (mayBePage && token.isStructStart() && (name.equals("recenttracks") || name.equals("track"))) {
+                    hasTracks = true;
+                    value();
+                } else if (token == JsonToken.START_ARRAY && path.key().equals("scrobbles") && !row.has("title")) {
+                    hasScrobbles = true;
                     value();
                 } else {
-                    mayBePage &= name.equals("@attr");
-                    field(row, key(name));
+                    mayBePage &= name.equals(PAGING);
+                    field(row, path);
                 }
+                name = parser.nextFieldName();
             }
-            if (!isPage || !mayBePage) {
+            if (!(hasTracks && mayBePage) && !(hasScrobbles && !row.has("title"))) {
                 rows.accept(row);
             }
         }
 
-        /** What an inner object holds gets a key like "artist.name". */
-        private void field(Row row, String key) throws IOException {
+        /**
+         * A page's only track comes without an array, so only the next key tells it from the track inside a scrobble.
+         * Returns whether it was a page's, with the parser on that key.
+         */
+        private boolean loneTrack(Row row, JsonPath path) throws IOException {
+            long start = line.getAsLong();
+            try (TokenBuffer track = new TokenBuffer(parser)) {
+                track.copyCurrentStructure(parser);
+                String next = parser.nextFieldName();
+                boolean isPage = next == null || next.equals(PAGING);
+                Walk again = new Walk(track.asParserOnFirstToken(), () -> start, rows);
+                if (isPage) {
+                    again.value();
+                } else {
+                    again.field(row, path);
+                }
+                return isPage;
+            }
+        }
+
+        private void field(Row row, JsonPath path) throws IOException {
             JsonToken token = parser.currentToken();
-            row.put(
-                    key,
-                    switch (token) {
-                        case VALUE_STRING -> parser.getText();
-                        // Python writes NaN for a missing value.
-                        case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT ->
-                            parser.isNaN() ? null : parser.getNumberValueExact();
-                        case VALUE_NULL -> null;
-                        default -> token;
-                    });
-            if (token != JsonToken.START_OBJECT || key.length() > MAX_PATH_CHARS) {
-                parser.skipChildren();
-                return;
+            if (token == JsonToken.START_OBJECT && !path.isTooLong()) {
+                row.put(path.key(), token);
+                for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+                    parser.nextToken();
+                    field(row, path.child(name));
+                }
+            } else {
+                path.noteAsColumn();
+                row.put(
+                        path.key(),
+                        token == JsonToken.START_ARRAY && path.key().endsWith("artists") ? artists() : leaf());
             }
-            for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-                parser.nextToken();
-                field(row, key + "." + key(name));
+        }
+
+        private @Nullable Object leaf() throws IOException {
+            JsonToken token = parser.currentToken();
+            return switch (token) {
+                case VALUE_STRING -> parser.getText();
+                // Python writes NaN for a missing value.
+                case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> parser.isNaN() ? null : parser.getNumberValueExact();
+                case VALUE_NULL -> null;
+                default -> {
+                    parser.skipChildren();
+                    yield token;
+                }
+            };
+        }
+
+        /** A play has one performer, so a list of names becomes one text. */
+        private Object artists() throws IOException {
+            StringJoiner names = new StringJoiner(", ");
+            boolean areAllNames = true;
+            while (parser.nextToken() != JsonToken.END_ARRAY) {
+                Object name = leaf();
+                areAllNames &= name instanceof String || name instanceof Number;
+                names.add(Row.asText(name));
             }
+            return areAllNames ? names.toString() : JsonToken.START_ARRAY;
         }
     }
 }

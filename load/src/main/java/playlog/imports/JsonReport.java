@@ -19,6 +19,9 @@ final class JsonReport {
             counts(entry, file.counts());
             reasons(entry.putArray("skipped_reasons"), file.skips());
             reasons(entry.putArray("values_left_out_reasons"), file.lostValues());
+            ObjectNode fields = entry.putObject("fields");
+            file.columns().fields().forEach((field, names) -> names.forEach(fields.putArray(field.key())::add));
+            file.columns().ignored().forEach(entry.putArray("ignored")::add);
         }
         ArrayNode passedOver = json.putArray("passed_over");
         report.passedOver()
@@ -30,7 +33,7 @@ final class JsonReport {
                         .put("title", album.title())
                         .put("year", album.year())
                         .putArray("performers")::add));
-        return json.toString();
+        return Terminal.safeJson(json.toString());
     }
 
     private static void counts(ObjectNode json, Counts counts) {

@@ -15,11 +15,9 @@ import org.jspecify.annotations.Nullable;
 final class JsonRows implements Rows {
     private static final Pattern JSON = Pattern.compile("[\\s\\[]*+(\\{\\s*+([\"}]|\\z)|]|\\z)");
     private static final Pattern JSON_LINES = Pattern.compile("\\s*+\\{[^\\r\\n]*}[ \\t]*+([\\r\\n]|\\z)");
-    private static final List<Layout> EXPORTS =
-            List.of(new SpotifyExtended(), new SpotifyAccount(), new ListenBrainz(), new LastFmPages());
-    private static final Layout EVENTS = new EventFile();
+    private static final Pattern KEY = Pattern.compile("\"([^\"]{1,100}+)\"\\s*+:");
     private static final int ROWS_SEARCHED = 20;
-    private static final String UNKNOWN = "is JSON, but not from Spotify, ListenBrainz, Last.fm or Playlog";
+    private static final String UNKNOWN = "is JSON, but not from a known service or Playlog";
 
     /** Ends the search from inside the parser's callback. */
     private static final class NoLayoutException extends RuntimeException {
@@ -29,22 +27,21 @@ final class JsonRows implements Rows {
     private final Text text;
     private final boolean namedDirectly;
     private final boolean isLines;
-    private final List<Layout> layouts = new ArrayList<>(EXPORTS);
-    private final JsonObjects objects = new JsonObjects();
+    private final Layouts layouts;
+    private final JsonObjects objects;
     private final List<Row> waiting = new ArrayList<>();
     private @Nullable Layout layout;
     private long line = 1;
 
-    JsonRows(Text text, boolean namedDirectly) {
+    JsonRows(Text text, Source source, ColumnUsage usage) {
         this.text = text;
-        this.namedDirectly = namedDirectly;
+        namedDirectly = source.namedDirectly();
+        objects = new JsonObjects(usage);
         Matcher firstLine = JSON_LINES.matcher(text.head());
         // A head that ends on a brace by chance is not a whole line.
         isLines = firstLine.lookingAt() && (!firstLine.group(1).isEmpty() || text.isAllInHead());
-        // Other services' downloads hold lists of things with an id and a name, which are not profiles.
-        if (isLines || namedDirectly) {
-            layouts.add(EVENTS);
-        }
+        layouts = new Layouts(
+                isLines || namedDirectly ? Layouts.Syntax.JSON : Layouts.Syntax.JSON_IN_DOWNLOAD, source.name());
     }
 
     static boolean startsLikeJson(String head) {
@@ -63,9 +60,9 @@ final class JsonRows implements Rows {
             if (e instanceof JsonProcessingException json && json.getLocation() != null) {
                 line = json.getLocation().getLineNr();
             }
-            throw new RowException("the JSON is malformed or cut short. Export or copy the file again.");
+            throw malformed("the JSON");
         } catch (NoLayoutException e) {
-            throw new UnknownFileException(UNKNOWN);
+            throw unknown();
         } catch (Text.RowTooLongException e) {
             if (layout != null) {
                 throw e;
@@ -73,7 +70,7 @@ final class JsonRows implements Rows {
             throw new UnknownFileException("is JSON whose first object is over 1 MiB, so not a list of plays");
         }
         if (!waiting.isEmpty()) {
-            throw new UnknownFileException(UNKNOWN);
+            throw unknown();
         }
         if (layout == null && !namedDirectly) {
             throw new UnknownFileException("is an empty list");
@@ -86,7 +83,7 @@ final class JsonRows implements Rows {
     }
 
     /** A malformed line costs only itself, unless it is the last: then the rest of the file is missing. */
-    private void lines(Consumer<Row> rows) throws IOException {
+    private void lines(Consumer<Row> rows) throws IOException, UnknownFileException {
         BufferedReader reader = new BufferedReader(text);
         Row malformed = null;
         long number = 0;
@@ -109,18 +106,41 @@ final class JsonRows implements Rows {
         }
         if (malformed != null) {
             line = malformed.line();
-            throw new RowException("the last line is malformed or cut short. Export or copy the file again.");
+            throw malformed("the last line");
         }
+    }
+
+    /** Malformed JSON may be a history cut short, so it stops the import unless it is plainly something else. */
+    private RowException malformed(String part) throws UnknownFileException {
+        if (!namedDirectly && layout == null && isPlainlyNoHistory()) {
+            throw new UnknownFileException("is malformed JSON that names no time, so not a history");
+        }
+        return new RowException(part + " is malformed or cut short. Export or copy the file again.");
+    }
+
+    /** Every history has a time in its first row, which a file that ends inside that row may not have reached. */
+    private boolean isPlainlyNoHistory() {
+        String head = text.head().strip();
+        Row keys = new Row(line);
+        KEY.matcher(head).results().forEach(key -> keys.put(Row.key(key.group(1)), null));
+        boolean endsInFirstRow = waiting.isEmpty() && text.isAllInHead() && !head.endsWith("}") && !head.endsWith("]");
+        return !endsInFirstRow && !Layouts.hasTime(keys);
+    }
+
+    private UnknownFileException unknown() throws UnknownFileException {
+        for (Row row : waiting) {
+            layouts.requireNotRefused(row);
+        }
+        Layouts.NearMiss nearMiss = layouts.nearMiss(waiting.get(0));
+        return new UnknownFileException(
+                nearMiss == null ? UNKNOWN : UNKNOWN + ", and has no key named " + nearMiss.column());
     }
 
     private void accept(Row row, BiConsumer<Layout, Row> action) {
         text.rowEnded();
         line = row.line();
         if (layout == null) {
-            layout = layouts.stream()
-                    .filter(candidate -> candidate.recognises(row))
-                    .findFirst()
-                    .orElse(null);
+            layout = layouts.of(row);
         }
         Layout found = layout;
         if (found == null) {
@@ -145,6 +165,6 @@ final class JsonRows implements Rows {
 
     /** What Playlog's API or Last.fm's answers when it cannot go on. */
     private static boolean isError(Row row) {
-        return row.has("error") || row.has("status", "title");
+        return (row.has("error") || row.has("status", "title")) && !Layouts.hasTime(row);
     }
 }

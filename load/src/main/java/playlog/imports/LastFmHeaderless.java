@@ -25,6 +25,6 @@ final class LastFmHeaderless implements Layout {
 
     @Override
     public void fill(Row row, Draft draft) throws InvalidEventException {
-        draft.listener("").began(row.text("date"), UTC).track(row.text("track"), row.text("artist"), row.text("album"));
+        draft.listener().began("date", UTC).track("track", "artist", "album");
     }
 }

@@ -26,8 +26,6 @@ final class LastFmPages implements Layout {
         if (!row.has("date.uts") && row.has("attr.nowplaying")) {
             throw new LeftOutException("was still playing");
         }
-        draft.listener("")
-                .began(row.text("date.uts"), UTC)
-                .track(row.text("name"), row.text(ARTIST), row.text("album.text"));
+        draft.listener().began("date.uts", UTC).track("name", row.firstOf(ARTIST), "album.text");
     }
 }

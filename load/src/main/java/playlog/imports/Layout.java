@@ -1,8 +1,9 @@
 package playlog.imports;
 
+import java.util.List;
 import playlog.event.InvalidEventException;
 
-/** One way in which a service or a person lays out rows. */
+/** One way in which a service or a person lays out rows. An instance serves one file. */
 interface Layout {
     /** What the report calls it. */
     String name();
@@ -12,4 +13,14 @@ interface Layout {
 
     /** Copies the row's values into the draft. */
     void fill(Row row, Draft draft) throws InvalidEventException, LeftOutException;
+
+    /** The columns that a header lacks to have this layout. Empty for layouts that nobody writes by hand. */
+    default List<String> missingColumns(Row header) {
+        return List.of();
+    }
+
+    /** Takes in a CSV line that is a comment and no row. Returns whether it was one. */
+    default boolean readComment(List<String> cells) {
+        return false;
+    }
 }

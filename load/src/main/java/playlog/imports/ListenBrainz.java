@@ -3,7 +3,6 @@ package playlog.imports;
 import static java.time.ZoneOffset.UTC;
 
 import java.util.List;
-import playlog.event.Field;
 import playlog.event.InvalidEventException;
 
 /** ListenBrainz listens, which carry the time the play began. */
@@ -13,6 +12,7 @@ final class ListenBrainz implements Layout {
     // What is in additional_info depends on the player that sent the listen.
     private static final List<String> NUMBER =
             List.of("trackmetadata.additionalinfo.tracknumber", "trackmetadata.additionalinfo.tracknr");
+    private static final String MILLIS = "trackmetadata.additionalinfo.durationms";
 
     @Override
     public String name() {
@@ -26,15 +26,14 @@ final class ListenBrainz implements Layout {
 
     @Override
     public void fill(Row row, Draft draft) throws InvalidEventException {
-        String millis = row.text("trackmetadata.additionalinfo.durationms");
-        draft.listener(row.text("username"))
-                .began(row.text("listenedat"), UTC)
-                .track(row.text(TRACK), row.text("trackmetadata.artistname"), row.text("trackmetadata.releasename"))
-                .set(Field.NUMBER, Numbers.trackNumber(row.text(row.firstOf(NUMBER))))
-                .set(
-                        Field.LENGTH,
-                        millis.isEmpty()
-                                ? Numbers.seconds(row.text("trackmetadata.additionalinfo.duration"))
-                                : Numbers.secondsOfMillis(millis));
+        draft.listener("username")
+                .began("listenedat", UTC)
+                .track(TRACK, "trackmetadata.artistname", "trackmetadata.releasename")
+                .number(row.firstOf(NUMBER));
+        if (row.text(MILLIS).isEmpty()) {
+            draft.lengthInSeconds("trackmetadata.additionalinfo.duration");
+        } else {
+            draft.lengthInMillis(MILLIS);
+        }
     }
 }

@@ -1,6 +1,7 @@
 package playlog.imports;
 
 import java.math.BigDecimal;
+import java.util.function.DoubleUnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -12,6 +13,7 @@ final class Numbers {
     private static final Pattern OUT_OF = Pattern.compile("(\\d+) ?(?:/|of) ?\\d+");
     private static final Pattern CLOCK = Pattern.compile("(?:(\\d{1,2}):)?(\\d{1,3}):([0-5]\\d)");
     private static final Pattern DECIMAL_COMMA = Pattern.compile("\\d+,\\d{1,2}");
+    private static final Pattern FIVE_DIGITS = Pattern.compile("[1-9]\\d{4,}+(\\.\\d++)?");
 
     private Numbers() {}
 
@@ -54,12 +56,27 @@ final class Numbers {
         return hasExponent(text) ? whole(text) : text;
     }
 
-    static String secondsOfMillis(String text) {
-        String millis = whole(text);
+    /** As seconds, 10,000 is nearly three hours, which few tracks last. */
+    static boolean looksLikeMillis(String seconds) {
+        return FIVE_DIGITS.matcher(whole(seconds)).matches();
+    }
+
+    static Object secondsOfMillis(String text) {
+        return converted(whole(text), millis -> millis / 1000);
+    }
+
+    static Object millisOfSeconds(String text) {
+        return converted(text, seconds -> seconds * 1000);
+    }
+
+    private static Object converted(String number, DoubleUnaryOperator conversion) {
+        if (number.isEmpty()) {
+            return number;
+        }
         try {
-            return Double.toString(Double.parseDouble(millis) / 1000);
+            return conversion.applyAsDouble(Double.parseDouble(number));
         } catch (NumberFormatException e) {
-            return millis;
+            return number;
         }
     }
 

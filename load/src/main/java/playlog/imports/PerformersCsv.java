@@ -1,5 +1,6 @@
 package playlog.imports;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -20,24 +21,34 @@ final class PerformersCsv implements Layout {
 
     @Override
     public boolean recognises(Row row) {
-        return row.has("name")
-                && !row.firstOf(KIND).isEmpty()
-                && !row.firstOf(YEARS).isEmpty();
+        return missingColumns(row).isEmpty();
+    }
+
+    @Override
+    public List<String> missingColumns(Row header) {
+        List<String> missing = new ArrayList<>(header.missing("name"));
+        if (header.firstOf(KIND).isEmpty()) {
+            missing.add("type");
+        }
+        if (header.firstOf(YEARS).isEmpty()) {
+            missing.add("founded or born");
+        }
+        return missing;
     }
 
     @Override
     public void fill(Row row, Draft draft) throws InvalidEventException, LeftOutException {
-        String kind = row.text(KIND).toLowerCase(Locale.ROOT);
+        String kind = draft.read(Field.KIND, row.firstOf(KIND)).toLowerCase(Locale.ROOT);
         // Only a name is required, so a spreadsheet's last row would pass for a performer.
         if (kind.isEmpty() && TOTAL.matcher(row.text("name")).matches()) {
             throw new LeftOutException("a row of totals");
         }
         draft.set(Field.TYPE, "performer")
-                .set(Field.NAME, row.value("name"))
+                .copy(Field.NAME, "name")
                 .set(Field.KIND, kind.equals("artist") ? Performer.MUSICIAN : kind)
-                .set(Field.COUNTRY, row.value("country"))
-                .year(Field.FOUNDED, row.text("founded"))
-                .year(Field.BORN, row.text("born"))
-                .year(Field.DIED, row.text("died"));
+                .copy(Field.COUNTRY, "country")
+                .year(Field.FOUNDED, "founded")
+                .year(Field.BORN, "born")
+                .year(Field.DIED, "died");
     }
 }

@@ -1,21 +1,30 @@
 package playlog.imports;
 
+import com.fasterxml.jackson.core.JsonToken;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import playlog.event.InvalidEventException;
 
 /** One CSV record or JSON object. Its values go by {@link #key keys}, so the spelling of a name does not matter. */
 final class Row {
-    private static final Object REPEATED = new Object();
+    /** Stands for the value of a key that is given twice. */
+    static final Object REPEATED = new Object();
 
     private final long line;
-    private final Map<String, @Nullable Object> values = new HashMap<>();
+    private final Map<String, @Nullable Object> values;
     private @Nullable String defect;
 
     Row(long line) {
+        this(line, new HashMap<>());
+    }
+
+    Row(long line, Map<String, @Nullable Object> values) {
         this.line = line;
+        this.values = values;
     }
 
     /** A row that is counted, but whose values cannot be trusted. */
@@ -40,8 +49,28 @@ final class Row {
         return key.toString();
     }
 
+    /** A text or number as trimmed text, and anything else as the empty string. */
+    static String asText(@Nullable Object value) {
+        return value instanceof String || value instanceof Number
+                ? value.toString().strip()
+                : "";
+    }
+
+    /** A JSON boolean, or what a CSV makes of one. */
+    static boolean isTrue(@Nullable Object value) {
+        String text = asText(value);
+        return value == JsonToken.VALUE_TRUE || text.equalsIgnoreCase("true") || text.equals("1") || text.equals("1.0");
+    }
+
+    static boolean isNested(@Nullable Object value) {
+        return value instanceof JsonToken token && token.isStructStart();
+    }
+
     void put(String key, @Nullable Object value) {
-        values.put(key, values.containsKey(key) ? REPEATED : value);
+        // A name without letters or digits has the empty key, which to layouts means none.
+        if (!key.isEmpty()) {
+            values.put(key, values.containsKey(key) ? REPEATED : value);
+        }
     }
 
     long line() {
@@ -54,7 +83,15 @@ final class Row {
         }
     }
 
-    /** Whether the row has all these keys, be their values empty or not. */
+    Set<String> keys() {
+        return values.keySet();
+    }
+
+    /** Whether the row has this key, be its value empty or not. */
+    boolean has(String key) {
+        return values.containsKey(key);
+    }
+
     boolean has(String... keys) {
         for (String key : keys) {
             if (!values.containsKey(key)) {
@@ -62,6 +99,11 @@ final class Row {
             }
         }
         return true;
+    }
+
+    /** Those of these column names that the row has no key for. */
+    List<String> missing(String... names) {
+        return Stream.of(names).filter(name -> !has(key(name))).toList();
     }
 
     /** The first of these keys that the row has, or the empty string. */
@@ -84,17 +126,7 @@ final class Row {
         return value;
     }
 
-    /** A text or number as trimmed text, and anything else as the empty string. */
     String text(String key) {
-        Object value = values.get(key);
-        return value instanceof String || value instanceof Number
-                ? value.toString().strip()
-                : "";
-    }
-
-    /** The text under the first of these keys that the row has. */
-    String text(List<String> keys) throws InvalidEventException {
-        String key = firstOf(keys);
-        return value(key) == null ? "" : text(key);
+        return asText(values.get(key));
     }
 }

@@ -1,13 +1,28 @@
 package playlog.imports;
 
 import java.util.List;
+import playlog.event.Field;
 import playlog.event.InvalidEventException;
 
 /** The StreamingHistory*.json files of Spotify's account data. Their times are whole minutes. */
 final class SpotifyAccount implements Layout {
-    static final String NOT_MUSIC = "a podcast or audiobook";
+    private static final List<String> SPOKEN = List.of("podcastname", "episodename", "audiobookname", "audiobooktitle");
 
-    private static final List<String> SPOKEN = List.of("podcastname", "episodename", "audiobookname");
+    /** Leaves out the rows of either Spotify layout that name no music. */
+    static void requireMusic(Draft draft, String trackKey, String artistKey)
+            throws InvalidEventException, LeftOutException {
+        String track = draft.read(Field.TITLE, trackKey);
+        boolean isPlaceholder = track.equalsIgnoreCase("Unknown Track")
+                && draft.read(Field.PERFORMER, artistKey).equalsIgnoreCase("Unknown Artist");
+        if (track.isEmpty() || isPlaceholder) {
+            for (String key : SPOKEN) {
+                if (!draft.read(Field.TYPE, key).isEmpty()) {
+                    throw new LeftOutException("a podcast or audiobook");
+                }
+            }
+            throw new LeftOutException("Spotify names no track");
+        }
+    }
 
     @Override
     public String name() {
@@ -22,11 +37,7 @@ final class SpotifyAccount implements Layout {
 
     @Override
     public void fill(Row row, Draft draft) throws InvalidEventException, LeftOutException {
-        if (row.text("trackname").isEmpty() && !row.text(SPOKEN).isEmpty()) {
-            throw new LeftOutException(NOT_MUSIC);
-        }
-        draft.listener("")
-                .track(row.text("trackname"), row.text("artistname"), row.text("albumname"))
-                .ended(row.text("endtime"), row.text("msplayed"));
+        requireMusic(draft, "trackname", "artistname");
+        draft.listener().track("trackname", "artistname", "albumname").ended("endtime", "msplayed");
     }
 }

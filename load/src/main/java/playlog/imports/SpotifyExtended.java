@@ -1,7 +1,14 @@
 package playlog.imports;
 
+import static java.time.ZoneOffset.UTC;
+
+import java.time.Instant;
 import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import playlog.event.Field;
 import playlog.event.InvalidEventException;
+import playlog.event.Play;
 
 /** Spotify's extended streaming history: Streaming_History_Audio_*.json and the older endsong_*.json. */
 final class SpotifyExtended implements Layout {
@@ -9,6 +16,9 @@ final class SpotifyExtended implements Layout {
     private static final List<String> TRACK = List.of("mastermetadatatrackname", "trackname", "track");
     private static final List<String> ARTIST = List.of("mastermetadataalbumartistname", "artistname", "artist");
     private static final List<String> ALBUM = List.of("mastermetadataalbumalbumname", "albumname", "album");
+
+    private static final String OFFLINE_START = "offlinetimestamp";
+    private static final Pattern UNKNOWN = Pattern.compile("(0(\\.0)?)?");
 
     @Override
     public String name() {
@@ -22,12 +32,34 @@ final class SpotifyExtended implements Layout {
 
     @Override
     public void fill(Row row, Draft draft) throws InvalidEventException, LeftOutException {
-        if (row.text(TRACK).isEmpty()) {
-            boolean spoken = !(row.text("episodename") + row.text("audiobooktitle")).isEmpty();
-            throw new LeftOutException(spoken ? SpotifyAccount.NOT_MUSIC : "Spotify names no track");
+        String track = row.firstOf(TRACK);
+        String artist = row.firstOf(ARTIST);
+        SpotifyAccount.requireMusic(draft, track, artist);
+        draft.listener().track(track, artist, row.firstOf(ALBUM));
+        Instant start = draft.isTrue(Field.TIMESTAMP, "offline") ? offlineStart(draft) : null;
+        if (start == null) {
+            draft.ended("ts", "msplayed");
+        } else {
+            draft.beganAt(start).playedMillis("msplayed");
         }
-        draft.listener("")
-                .track(row.text(TRACK), row.text(ARTIST), row.text(ALBUM))
-                .ended(row.text("ts"), row.text("msplayed"));
+    }
+
+    /** For an offline play, ts is when the device next reached Spotify. The start is by the device's own clock. */
+    private static @Nullable Instant offlineStart(Draft draft) throws InvalidEventException {
+        if (UNKNOWN.matcher(draft.read(Field.TIMESTAMP, OFFLINE_START)).matches()) {
+            return null;
+        }
+        Instant latest = draft.time("ts", UTC).plus(Play.CLOCK_ALLOWANCE);
+        Instant start;
+        try {
+            start = draft.time(OFFLINE_START, UTC);
+        } catch (InvalidEventException unreadable) {
+            start = Instant.MIN;
+        }
+        if (start.isBefore(Play.EARLIEST) || start.isAfter(latest)) {
+            draft.lose("offline_timestamp: is no time between 2000 and ts, so ts stands for the play's end");
+            return null;
+        }
+        return start;
     }
 }

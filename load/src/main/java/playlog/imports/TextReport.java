@@ -3,6 +3,7 @@ package playlog.imports;
 import static java.util.stream.Collectors.joining;
 
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.Locale;
 
 /** The report for people. */
@@ -18,6 +19,7 @@ final class TextReport {
     void print(Report report, boolean dryRun) {
         for (FileReport file : report.files()) {
             line(file.name() + ": " + file.layout() + ", " + count(file.counts().read(), "row"));
+            columns(file.columns());
             file.skips().forEach((reason, where) -> reason("skipped " + count(where.count(), "row"), reason, where));
             file.lostValues()
                     .forEach((reason, where) -> reason("left out " + count(where.count(), "value"), reason, where));
@@ -46,6 +48,23 @@ final class TextReport {
 
     static String count(long count, String noun) {
         return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
+    }
+
+    private void columns(ColumnUsage columns) {
+        String fields = columns.fields().entrySet().stream()
+                .map(field -> field.getKey().key() + " from " + quoted(field.getValue(), " and "))
+                .collect(joining(", "));
+        if (!fields.isEmpty()) {
+            line("  took " + fields);
+        }
+        List<String> ignored = columns.ignored();
+        if (!ignored.isEmpty()) {
+            line("  ignored " + quoted(ignored, ", "));
+        }
+    }
+
+    private static String quoted(List<String> names, String separator) {
+        return names.stream().map(name -> '"' + name + '"').collect(joining(separator));
     }
 
     private void reason(String what, String reason, FileReport.Occurrences where) {

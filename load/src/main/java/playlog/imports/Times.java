@@ -79,6 +79,14 @@ final class Times {
         }
     }
 
+    /** For a device that counts the seconds since 1970 on its wall clock, as if that showed UTC. */
+    Instant parseWallClock(String text) throws InvalidEventException {
+        Instant time = parse(text, null);
+        return text.indexOf(':') >= 0
+                ? time
+                : time.atOffset(UTC).atZoneSimilarLocal(givenZone()).toInstant();
+    }
+
     private static Instant epoch(String text) throws InvalidEventException {
         if (Numbers.hasExponent(text) && new BigDecimal(text).precision() <= SPREADSHEET_DIGITS) {
             throw new RowException(
@@ -184,9 +192,10 @@ final class Times {
         if (written.group(10) != null) {
             return UTC;
         }
-        if (layoutZone != null) {
-            return layoutZone;
-        }
+        return layoutZone != null ? layoutZone : givenZone();
+    }
+
+    private ZoneId givenZone() {
         if (zone == null) {
             throw new RowException(
                     "the time has no UTC offset. Pass the zone it was written in, such as --zone UTC or --zone Europe/Berlin.");

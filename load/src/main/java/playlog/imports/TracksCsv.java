@@ -1,5 +1,6 @@
 package playlog.imports;
 
+import java.util.List;
 import playlog.event.Field;
 import playlog.event.InvalidEventException;
 
@@ -13,16 +14,21 @@ final class TracksCsv implements Layout {
     /** With a user or a time, the rows are plays. */
     @Override
     public boolean recognises(Row row) {
-        return row.has("albumtitle", "albumyear", "number", "title") && !row.has("userid") && !PlaysCsv.hasTime(row);
+        return missingColumns(row).isEmpty() && !row.has("userid") && !GenericPlays.hasTime(row);
+    }
+
+    @Override
+    public List<String> missingColumns(Row header) {
+        return header.missing("album_title", "album_year", "number", "title");
     }
 
     @Override
     public void fill(Row row, Draft draft) throws InvalidEventException {
         draft.set(Field.TYPE, "track")
-                .set(Field.ALBUM_TITLE, row.value("albumtitle"))
-                .year(Field.ALBUM_YEAR, row.text("albumyear"))
-                .set(Field.NUMBER, Numbers.trackNumber(row.text("number")))
-                .set(Field.TITLE, row.value("title"))
-                .set(Field.LENGTH, Numbers.seconds(row.text("length")));
+                .copy(Field.ALBUM_TITLE, "albumtitle")
+                .year(Field.ALBUM_YEAR, "albumyear")
+                .number("number")
+                .copy(Field.TITLE, "title")
+                .lengthInSeconds("length");
     }
 }

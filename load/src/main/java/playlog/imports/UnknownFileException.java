@@ -5,10 +5,25 @@ final class UnknownFileException extends Exception {
     private static final long serialVersionUID = 1;
 
     private final String problem;
+    private final boolean isRefused;
 
     /** The problem completes a sentence that starts with the file's name. */
     UnknownFileException(String problem) {
+        this(problem, false);
+    }
+
+    private UnknownFileException(String problem, boolean isRefused) {
         this.problem = problem;
+        this.isRefused = isRefused;
+    }
+
+    /** For a file that is known by name, and that its owner probably expects to be imported. */
+    static UnknownFileException refused(String problem) {
+        return new UnknownFileException(problem, true);
+    }
+
+    boolean isRefused() {
+        return isRefused;
     }
 
     @Override

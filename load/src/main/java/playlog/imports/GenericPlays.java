@@ -1,17 +1,18 @@
 package playlog.imports;
 
 import static java.time.ZoneOffset.UTC;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import playlog.event.Field;
 import playlog.event.InvalidEventException;
 
-/** Any CSV whose header names a time, an artist and a track. Last.fm's with uts and lastfmstats' are two of them. */
-final class PlaysCsv implements Layout {
+/** Any rows that name a time, an artist and a track. Last.fm's CSV with uts and lastfmstats' are two of them. */
+final class GenericPlays implements Layout {
     // Each list is in order of preference.
     private static final List<String> TIME = Stream.of(
                     "uts",
@@ -47,26 +48,35 @@ final class PlaysCsv implements Layout {
     private static final List<String> MILLIS = List.of("durationms", "lengthms");
     private static final List<String> PLAYED = List.of("playedms", "msplayed");
     private static final List<String> USER = List.of("userid", "user", "username");
+    private static final List<String> TYPE = List.of("type", "eventtype", "event", "action");
 
+    private static final Set<String> REMOVALS = Set.of("delete", "erase");
+    private static final Set<String> RATINGS =
+            Set.of("love", "loved", "unlove", "like", "liked", "unlike", "dislike", "ban", "banned");
     private static final Pattern TIME_OF_DAY = Pattern.compile("\\d{1,2}:.*");
-    private static final Pattern TOO_MANY_SECONDS = Pattern.compile("\\d{5,}(\\.\\d+)?");
+
+    private final String name;
+
+    GenericPlays(String name) {
+        this.name = name;
+    }
 
     @Override
     public String name() {
-        return "CSV of plays";
+        return name;
     }
 
     @Override
     public boolean recognises(Row row) {
-        return missing(row).isEmpty();
+        return missingColumns(row).isEmpty();
     }
 
     static boolean hasTime(Row header) {
         return !header.firstOf(TIME).isEmpty();
     }
 
-    /** What a header lacks to be one of these. */
-    static List<String> missing(Row header) {
+    @Override
+    public List<String> missingColumns(Row header) {
         List<String> missing = new ArrayList<>();
         if (!hasTime(header)) {
             missing.add("time");
@@ -81,37 +91,41 @@ final class PlaysCsv implements Layout {
     }
 
     @Override
-    public void fill(Row row, Draft draft) throws InvalidEventException {
-        if (row.text("type").equalsIgnoreCase("delete") || row.text("type").equalsIgnoreCase("erase")) {
-            throw new InvalidEventException(Field.TYPE, "a delete or erase needs an event file");
+    public void fill(Row row, Draft draft) throws InvalidEventException, LeftOutException {
+        for (String key : TYPE) {
+            String type = draft.read(Field.TYPE, key).toLowerCase(Locale.ROOT);
+            if (REMOVALS.contains(type)) {
+                throw new InvalidEventException(Field.TYPE, "a delete or erase needs an event file");
+            }
+            if (RATINGS.contains(type)) {
+                throw new LeftOutException("a like or dislike");
+            }
         }
         began(row, draft);
-        draft.listener(row.text(USER))
-                .track(row.text(TITLE), row.text(ARTIST), row.text(ALBUM))
-                .year(Field.ALBUM_YEAR, row.text(YEAR))
-                .set(Field.NUMBER, Numbers.trackNumber(row.text(NUMBER)))
-                .set(Field.PLAYED_MS, Numbers.whole(row.text(PLAYED)));
-        String seconds = Numbers.seconds(row.text(SECONDS));
-        if (!row.text(MILLIS).isEmpty()) {
-            draft.set(Field.LENGTH, Numbers.secondsOfMillis(row.text(MILLIS)));
-        } else if (TOO_MANY_SECONDS.matcher(seconds).matches()) {
-            draft.lose("length: looks like milliseconds; name the column duration_ms if it is");
+        draft.listener(row.firstOf(USER))
+                .track(row.firstOf(TITLE), row.firstOf(ARTIST), row.firstOf(ALBUM))
+                .year(Field.ALBUM_YEAR, row.firstOf(YEAR))
+                .number(row.firstOf(NUMBER))
+                .playedMillis(row.firstOf(PLAYED));
+        String millis = row.firstOf(MILLIS);
+        if (row.text(millis).isEmpty()) {
+            draft.lengthInSeconds(row.firstOf(SECONDS), "; name the column duration_ms if it is");
         } else {
-            draft.set(Field.LENGTH, seconds);
+            draft.lengthInMillis(millis);
         }
     }
 
     /** The date and the time of day may have a column each. */
     private static void began(Row row, Draft draft) throws InvalidEventException {
         String column = row.firstOf(TIME);
-        String time = row.text(TIME);
+        String time = draft.read(Field.TIMESTAMP, column);
         if (column.contains("date") && time.indexOf(':') < 0 && !Numbers.isDigits(time)) {
-            String clock = row.text(CLOCK);
+            String clock = draft.read(Field.TIMESTAMP, row.firstOf(CLOCK));
             if (!clock.isEmpty()) {
                 time = TIME_OF_DAY.matcher(clock).matches() ? time + " " + clock : clock;
                 column += row.firstOf(CLOCK);
             }
         }
-        draft.began(time, column.contains("utc") ? UTC : null);
+        draft.beganAt(time, column.contains("utc") ? UTC : null);
     }
 }

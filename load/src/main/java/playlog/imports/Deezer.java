@@ -1,0 +1,34 @@
+package playlog.imports;
+
+import playlog.event.InvalidEventException;
+
+/** The listening history sheet of Deezer's download, saved as CSV: plays, with the seconds played. */
+final class Deezer implements Layout {
+    private static final String PLAYED = "listeningtime";
+    private static final String UNKNOWN = "-1";
+
+    private final GenericPlays plays;
+
+    Deezer(GenericPlays plays) {
+        this.plays = plays;
+    }
+
+    @Override
+    public String name() {
+        return "Deezer";
+    }
+
+    /** In anyone else's file, the unit of a "listening time" is open. */
+    @Override
+    public boolean recognises(Row row) {
+        return row.has("songtitle", PLAYED) && plays.recognises(row);
+    }
+
+    @Override
+    public void fill(Row row, Draft draft) throws InvalidEventException, LeftOutException {
+        plays.fill(row, draft);
+        if (!row.text(PLAYED).equals(UNKNOWN)) {
+            draft.playedSeconds(PLAYED);
+        }
+    }
+}
