@@ -94,6 +94,29 @@ class ImportIT {
     }
 
     @Test
+    void deletingWhatAnImportPrintsUndoesItAndSparesOtherPlays() throws IOException {
+        Deployment playlog = Deployment.shared();
+        String history = """
+                [{"ts": "2022-03-01T12:00:00Z", "ms_played": 60000, "master_metadata_track_name": "Ebb",
+                  "offline": %s, "offline_timestamp": 1646038800}]""";
+        String withTimeOfSync = file(history.formatted(false));
+        Play other = new Play(user, Instant.parse("2022-03-01T11:59:00Z"), "Flow", "", "", 0, 0, null, null);
+        playlog.store(List.of(other));
+        playlog.start("import", withTimeOfSync, "--user=" + user).succeeds();
+
+        String printed = playlog.start("import", withTimeOfSync, "--user=" + user, "--print")
+                .succeeds()
+                .out();
+        String deletes = ((ObjectNode) JSON.readTree(printed)).put("type", "delete").toString();
+        playlog.start("import", file(deletes), file(history.formatted(true)), "--user=" + user)
+                .succeeds();
+        playlog.awaitIngested();
+
+        Play offline = new Play(user, Instant.parse("2022-02-28T09:00:00Z"), "Ebb", "", "", 0, 0, null, 60000);
+        assertThat(export(user)).isEqualTo(line(other) + line(offline));
+    }
+
+    @Test
     void aFileCutShortFailsAndSaysWhatWasPublished() throws IOException {
         Deployment playlog = Deployment.shared();
         String whole = line(new Play(user, Play.EARLIEST, "Ebb", "", "", 0, 0, null, null));

@@ -46,6 +46,9 @@ final class AppleMusic implements Layout {
         if (draft.read(Field.TITLE, title).isEmpty()) {
             throw new LeftOutException("Apple names no track");
         }
+        if (draft.read(Field.PERFORMER, ARTIST).isEmpty()) {
+            throw new InvalidEventException(Field.PERFORMER, "is missing from Apple's row");
+        }
         draft.listener().track(title, ARTIST, "albumname").lengthInMillis("mediadurationinmilliseconds");
         if (row.text(START).isEmpty()) {
             draft.ended("eventendtimestamp", PLAYED);

@@ -24,8 +24,8 @@ final class ColumnUsage {
         if (name.length() <= MAX_NAME_CHARS) {
             return name;
         }
-        boolean splitsPair = Character.isLowSurrogate(name.charAt(MAX_NAME_CHARS));
-        return name.substring(0, splitsPair ? MAX_NAME_CHARS - 1 : MAX_NAME_CHARS) + "...";
+        int end = MAX_NAME_CHARS - "...".length();
+        return name.substring(0, Character.isLowSurrogate(name.charAt(end)) ? end - 1 : end) + "...";
     }
 
     /** The name is the file's own spelling of the {@link Row#key key}. */

@@ -72,12 +72,13 @@ record CsvShape(CSVFormat format, CsvColumns columns, int linesAbove, Layout lay
         return Arrays.asList(record.values()).subList(0, end);
     }
 
-    /** A player writes tabs, and a quote is part of the title. A spreadsheet saves the log like any other CSV. */
+    /** A player's quotes are part of the title. A spreadsheet saves the log like any CSV, and pads its first line. */
     private static CsvShape scrobblerLog(List<String> lines, int start, ScrobblerLog layout) {
         CsvColumns usual = new CsvColumns(ScrobblerLog.COLUMNS);
+        boolean isPadded = lines.get(start).contains("\t");
         for (String line : lines.subList(start, lines.size())) {
             for (CSVFormat format : FORMATS) {
-                boolean isUnquoted = format.getDelimiterString().equals("\t") && !line.contains("\"\t\"");
+                boolean isUnquoted = format.getDelimiterString().equals("\t") && !isPadded && !line.contains("\"\t\"");
                 CSVFormat actual = isUnquoted ? UNQUOTED_TABS : format;
                 List<String> cells = cells(line, actual);
                 CsvColumns named = new CsvColumns(cells);

@@ -118,7 +118,9 @@ final class JsonObjects {
                 boolean isPage = next == null || next.equals(PAGING);
                 Walk again = new Walk(track.asParserOnFirstToken(), () -> start, rows);
                 if (isPage) {
-                    again.value();
+                    Row own = new Row(start);
+                    again.fields(own, root);
+                    rows.accept(own);
                 } else {
                     again.field(row, path);
                 }
@@ -126,14 +128,18 @@ final class JsonObjects {
             }
         }
 
+        private void fields(Row row, JsonPath object) throws IOException {
+            for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+                parser.nextToken();
+                field(row, object.child(name));
+            }
+        }
+
         private void field(Row row, JsonPath path) throws IOException {
             JsonToken token = parser.currentToken();
             if (token == JsonToken.START_OBJECT && !path.isTooLong()) {
                 row.put(path.key(), token);
-                for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-                    parser.nextToken();
-                    field(row, path.child(name));
-                }
+                fields(row, path);
             } else {
                 path.noteAsColumn();
                 row.put(

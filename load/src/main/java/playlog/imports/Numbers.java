@@ -33,17 +33,23 @@ final class Numbers {
 
     /** No year has a fraction, so 1.990 has one meaning. */
     static String year(String text) {
-        return GROUPED_OR_DECIMAL.matcher(text).matches() ? text.replace(".", "") : whole(text);
+        return !isDigits(text) && GROUPED_OR_DECIMAL.matcher(text).matches() ? text.replace(".", "") : whole(text);
     }
 
     /** Tags write "5/7" for the fifth of seven tracks. */
     static String trackNumber(String text) {
+        if (isDigits(text)) {
+            return text;
+        }
         Matcher outOf = OUT_OF.matcher(text);
         return outOf.matches() ? outOf.group(1) : whole(text);
     }
 
     /** Takes 215, 215.4, 215,4 and 3:35. */
     static String seconds(String text) {
+        if (isDigits(text)) {
+            return text;
+        }
         Matcher clock = CLOCK.matcher(text);
         if (clock.matches()) {
             int hours = clock.group(1) == null ? 0 : Integer.parseInt(clock.group(1));
@@ -58,7 +64,7 @@ final class Numbers {
 
     /** As seconds, 10,000 is nearly three hours, which few tracks last. */
     static boolean looksLikeMillis(String seconds) {
-        return FIVE_DIGITS.matcher(whole(seconds)).matches();
+        return seconds.length() > 3 && FIVE_DIGITS.matcher(whole(seconds)).matches();
     }
 
     static Object secondsOfMillis(String text) {
@@ -81,7 +87,7 @@ final class Numbers {
     }
 
     static boolean hasExponent(String text) {
-        return EXPONENT.matcher(text).matches();
+        return !isDigits(text) && EXPONENT.matcher(text).matches();
     }
 
     static boolean isDigits(String text) {

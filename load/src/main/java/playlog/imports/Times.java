@@ -66,6 +66,9 @@ final class Times {
             if (text.indexOf(':') < 0) {
                 return epoch(text);
             }
+            if (isPlainUtc(text)) {
+                return Timestamps.parse(text);
+            }
             Matcher written = WRITTEN.matcher(text);
             if (written.matches()) {
                 return date(written)
@@ -85,6 +88,12 @@ final class Times {
         return text.indexOf(':') >= 0
                 ? time
                 : time.atOffset(UTC).atZoneSimilarLocal(givenZone()).toInstant();
+    }
+
+    /** Like 2024-07-01T12:00:00Z, which most services write and which has a much faster parser than WRITTEN. */
+    private static boolean isPlainUtc(String text) {
+        boolean endsAfterSeconds = text.length() == 20 || (text.length() == 24 && text.charAt(19) == '.');
+        return endsAfterSeconds && text.endsWith("Z") && text.charAt(4) == '-' && text.startsWith("T", 10);
     }
 
     private static Instant epoch(String text) throws InvalidEventException {

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import playlog.event.Album;
 import playlog.event.Performer;
 import playlog.event.Track;
@@ -68,6 +70,23 @@ class CatalogLayoutsTest {
         assertThat(run.events()).containsExactly(new Track("Tide", 1999, 2, "Flow", null));
         assertThat(run.skips()).containsExactly("number: must be a number [2]");
         assertThat(run.lostValues()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            performer,year,title            | genre           | catalog albums
+            performer,title,genre           | year            | catalog albums
+            Year;Title;Genre                | performer       | catalog albums
+            album_title,album_year,title    | number          | catalog tracks
+            album_title,genre,number,title  | album_year      | catalog tracks
+            name,country,founded,born,died  | type            | catalog performers
+            type,country,founded,born,died  | name            | catalog performers
+            name,type,country               | founded or born | catalog performers
+            date,performer,year,genre       | track           | CSV of plays
+            """)
+    void aMissingColumnIsNamed(String header, String column, String layout) {
+        assertThatThrownBy(() -> Run.of(Run.file(folder, header + "\n")))
+                .hasMessageContainingAll("no column named " + column + " in its header on line 1", layout);
     }
 
     @Test

@@ -86,6 +86,7 @@ class HistoryLayoutsTest {
                 "[$]",
                 "{'recenttracks': {'@attr': {'page': '1'}, 'track': [$]}}",
                 "{'recenttracks': {'track': $, '@attr': {'page': '1'}}}",
+                "[{'track': $}]",
                 "{'track': []}\n{'track': [$]}"
             })
     void lastFmTracksAreFoundHoweverThePagesWereSaved(String pages) {
@@ -134,6 +135,48 @@ class HistoryLayoutsTest {
 
         assertThat(run.events()).map(event -> ((Play) event).length()).containsExactly(null, 185);
         assertThat(run.lostValues()).singleElement().asString().contains("duration_ms");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{'listened_at': 1700000000, 'track_metadata': {'track_name': 'Ebb', 'artist_name': 'A',"
+                        + " 'additional_info': {'duration': 184600}}}",
+                "{'time': 1700000000, 'track': {'title': 'Ebb', 'artists': ['A'], 'length': 184600}}",
+                "{'time': 1700000000, 'track': {'title': 'Ebb', 'artists': ['A']}, 'duration': 184600.5}",
+                "Song Title,Artist,Listening Time,Date\nEbb,A,184600,2023-11-14T22:13:20Z\n"
+            })
+    void noLayoutTakesMillisecondsForSeconds(String text) {
+        Run run = Run.forUser(Run.json(folder, text));
+
+        assertThat(run.plays()).containsExactly("2023-11-14T22:13:20Z|Ebb|A");
+        assertThat(run.lostValues()).singleElement().asString().contains("looks like milliseconds");
+    }
+
+    @Test
+    void aLongTrackKeepsALengthThatIsWrittenAsAClock() {
+        assertThat(read("time,artist,track,duration\n1700000000,A,Ebb,3:00:00\n")
+                        .plays())
+                .containsExactly("2023-11-14T22:13:20Z|Ebb|A|10800 s");
+    }
+
+    @Test
+    void anOptionalNumberThatIsGivenTwiceCostsOnlyItself() {
+        Run run = Run.forUser(Run.json(
+                folder,
+                "{'listened_at': 1700000000, 'track_metadata': {'track_name': 'Ebb', 'artist_name': 'A',"
+                        + " 'additional_info': {'tracknumber': 2, 'track_number': 3}}}"));
+
+        assertThat(run.plays()).containsExactly("2023-11-14T22:13:20Z|Ebb|A");
+        assertThat(run.lostValues()).singleElement().asString().contains("given twice");
+    }
+
+    @Test
+    void aRowThatCallsItselfALikeIsNoPlay() {
+        Run run = read("time,artist,track,Action\n1700000000,A,Ebb,play\n1700000100,A,Ebb,Love\n");
+
+        assertThat(run.plays()).containsExactly("2023-11-14T22:13:20Z|Ebb|A");
+        assertThat(run.skips()).containsExactly("a like or dislike [3]");
     }
 
     @Test

@@ -117,6 +117,13 @@ class ResavedFilesTest {
                 .hasMessageContainingAll("line 2", "1 MiB");
     }
 
+    @Test
+    void aRowOfTracksInsideTracksIsHeldOnlyOnce() {
+        String nested = "{\"track\":".repeat(990) + "[" + "1,".repeat(400_000) + "1]" + "}".repeat(990);
+
+        assertThatThrownBy(() -> read(nested)).hasMessageContaining("is JSON, but not from");
+    }
+
     private Run read(String text) {
         return Run.forUser(Run.file(folder, text));
     }

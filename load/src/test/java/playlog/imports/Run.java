@@ -1,6 +1,7 @@
 package playlog.imports;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -64,10 +65,13 @@ record Run(List<Event> events, JsonNode report) {
                 Stream.concat(Stream.of("--user=" + USER), Stream.of(options)).toArray(String[]::new));
     }
 
-    /** The report for people. */
-    static String text(Path file) {
+    /** The report as it is printed. */
+    static String text(Path file, String... options) {
         var out = new StringWriter();
-        execute(out, new StringWriter(), Stream.of("--dry-run", "--user=" + USER, file.toString()));
+        execute(
+                out,
+                new StringWriter(),
+                Stream.concat(Stream.of("--dry-run", "--user=" + USER, file.toString()), Stream.of(options)));
         return out.toString();
     }
 
@@ -77,6 +81,11 @@ record Run(List<Event> events, JsonNode report) {
 
     static Path file(Path folder, String text) {
         return file(folder, text.getBytes(UTF_8));
+    }
+
+    /** JSON is written with apostrophes for its quotes. */
+    static Path json(Path folder, String text) {
+        return file(folder, text.replace('\'', '"'));
     }
 
     /** The name says nothing about the content. */
@@ -98,6 +107,34 @@ record Run(List<Event> events, JsonNode report) {
             }
         }
         return bytes.toByteArray();
+    }
+
+    /** Each play's values that are known, without its user, such as {@code 2024-01-01T10:00:00Z|Ebb|The Gulls|185 s}. */
+    List<String> plays() {
+        return events.stream()
+                .map(Play.class::cast)
+                .map(play -> Stream.of(
+                                play.timestamp().toString(),
+                                play.title(),
+                                play.performer(),
+                                play.albumTitle(),
+                                play.number() == 0 ? "" : "#" + play.number(),
+                                play.length() == null ? "" : play.length() + " s",
+                                play.playedMs() == null ? "" : play.playedMs() + " ms")
+                        .filter(value -> !value.isEmpty())
+                        .collect(joining("|")))
+                .toList();
+    }
+
+    String layout() {
+        return report.at("/files/0/layout").asText();
+    }
+
+    List<String> passedOver() {
+        return report.get("passed_over")
+                .valueStream()
+                .map(file -> Path.of(file.get("file").asText()).getFileName().toString())
+                .toList();
     }
 
     int count(String name) {

@@ -14,6 +14,8 @@ import java.util.Arrays;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import playlog.event.Play;
 
 class SourcesTest {
@@ -74,6 +76,37 @@ class SourcesTest {
         Path zip = Run.file(folder, Run.zip("a.json", HISTORY, "b.json", HISTORY.substring(0, 20)));
 
         assertThatThrownBy(() -> Run.forUser(zip)).hasMessageContainingAll("b.json", "cut short");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{\n'country': 'XX'\n}\n}\n",
+                "{\n'username': 'kim',\n'email': ,\n'birthdate': '1990-01-01'\n}",
+                "{'username': 'kim', 'email': }",
+                "[{'searchQuery': 'gulls'},\n{'searchQ"
+            })
+    void malformedJsonThatIsPlainlyNoHistoryIsPassedOverUnlessNamed(String text) throws IOException {
+        Run run = Run.forUser(Run.file(folder, Run.zip("a.json", HISTORY, "b.json", text.replace('\'', '"'))));
+
+        assertThat(run.events()).hasSize(1);
+        assertThat(run.passedOver()).containsExactly("b.json");
+        assertThatThrownBy(() -> Run.forUser(Run.json(folder, text))).hasMessageContaining("malformed");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "[{'endTime': '2022-03-01 10:00', 'trackName': , 'msPlayed': 0}]",
+                "[{'trackName': 'Ebb' 'msPlayed': 0, 'ts': '2022-03-01T10:00:00Z'}]",
+                "{'username': 'kim', 'scrobbles': [{'track': 'Ebb', 'art",
+                "{'username': 'kim', 'scrobbles': [{'track': 'Ebb', 'artist': 'A', 'date': 1700000000000}",
+                "[{'note': 'mine'}, {'listened_at': 1700000000, 'track_meta"
+            })
+    void malformedJsonThatMayBeAHistoryStopsTheImport(String text) throws IOException {
+        Path zip = Run.file(folder, Run.zip("a.json", HISTORY, "b.json", text.replace('\'', '"')));
+
+        assertThatThrownBy(() -> Run.forUser(zip)).hasMessageContainingAll("b.json", "malformed");
     }
 
     @Test

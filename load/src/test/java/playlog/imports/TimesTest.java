@@ -24,6 +24,8 @@ class TimesTest {
                 "1,719,835,200",
                 "1.7198352E9",
                 "2024-07-01T12:00:00Z",
+                "2024-07-01T12:00:00.000Z",
+                "2024-7-1T12:00:00.0Z",
                 "2024-07-01 12:00:00.000999 UTC",
                 "2024-07-01T17:30+0530",
                 "2024-07-01 07:00 GMT-05:00",
@@ -44,7 +46,15 @@ class TimesTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"2024-07-01", "14:00", "2024-02-30 10:00", "1 Foo 2024 10:00", "Jul Aug 2024 10:00", "-5", "n/a"
+            strings = {
+                "2024-07-01",
+                "14:00",
+                "2024-02-30 10:00",
+                "2024-02-30T10:00:00Z",
+                "1 Foo 2024 10:00",
+                "Jul Aug 2024 10:00",
+                "-5",
+                "n/a"
             })
     void refusesWhatIsNoTime(String text) {
         assertThatThrownBy(() -> inBerlin.parse(text, null)).isInstanceOf(InvalidEventException.class);
