@@ -107,7 +107,8 @@ class ImportIT {
         String printed = playlog.start("import", withTimeOfSync, "--user=" + user, "--print")
                 .succeeds()
                 .out();
-        String deletes = ((ObjectNode) JSON.readTree(printed)).put("type", "delete").toString();
+        String deletes =
+                ((ObjectNode) JSON.readTree(printed)).put("type", "delete").toString();
         playlog.start("import", file(deletes), file(history.formatted(true)), "--user=" + user)
                 .succeeds();
         playlog.awaitIngested();

@@ -65,7 +65,7 @@ final class EventFile implements Layout {
         }
     }
 
-    /** Much JSON has a timestamp and a title. Events ignore unknown keys, where it may keep its artist or album. */
+    /** Much JSON has a timestamp and a title. Its artist or album may be under a key that events would ignore. */
     private static boolean isForeign(Row row) {
         if (hasArtistForPerformer(row)) {
             return true;

@@ -110,7 +110,11 @@ final class JsonRows implements Rows {
         }
     }
 
-    /** Malformed JSON may be a history cut short, so it stops the import unless it is plainly something else. */
+    /**
+     * Malformed JSON may be a history cut short, so it stops the import.
+     *
+     * @throws UnknownFileException if it is plainly one of a download's other files
+     */
     private RowException malformed(String part) throws UnknownFileException {
         if (!namedDirectly && layout == null && isPlainlyNoHistory()) {
             throw new UnknownFileException("is malformed JSON that names no time, so not a history");
@@ -127,6 +131,7 @@ final class JsonRows implements Rows {
         return !endsInFirstRow && !Layouts.hasTime(keys);
     }
 
+    /** A file that is refused by name gets that reason instead. */
     private UnknownFileException unknown() throws UnknownFileException {
         for (Row row : waiting) {
             layouts.requireNotRefused(row);

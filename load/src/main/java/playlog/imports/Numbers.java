@@ -5,7 +5,10 @@ import java.util.function.DoubleUnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Respells numbers as events take them. What is not understood stays as it is, for the event's rules to refuse. */
+/**
+ * Respells numbers as events take them. What is not understood stays as it is, for the event's rules to refuse. Nearly all
+ * are plain digits or empty, and are spared the regexes.
+ */
 final class Numbers {
     private static final Pattern GROUPED = Pattern.compile("\\d{1,3}(?:(?:[,'\\h]\\d{3})++|(?:\\.\\d{3}){2,}+)");
     private static final Pattern GROUPED_OR_DECIMAL = Pattern.compile("\\d{1,3}\\.\\d{3}");

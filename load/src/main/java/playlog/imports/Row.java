@@ -68,8 +68,13 @@ final class Row {
 
     void put(String key, @Nullable Object value) {
         // A name without letters or digits has the empty key, which to layouts means none.
-        if (!key.isEmpty()) {
-            values.put(key, values.containsKey(key) ? REPEATED : value);
+        if (key.isEmpty()) {
+            return;
+        }
+        int keysBefore = values.size();
+        values.put(key, value);
+        if (values.size() == keysBefore) {
+            values.put(key, REPEATED);
         }
     }
 
