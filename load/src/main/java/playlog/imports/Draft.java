@@ -201,11 +201,11 @@ final class Draft {
     }
 
     private @Nullable Object value(Field field, String key) throws InvalidEventException {
-        if (!row.has(key)) {
-            return null;
+        Object value = row.value(key);
+        if (value != null || row.has(key)) {
+            usage.used(key, field);
         }
-        usage.used(key, field);
-        return row.value(key);
+        return value;
     }
 
     private String readOrLose(Field field, String key) {

@@ -32,7 +32,7 @@ final class Owner {
     }
 
     void require(String id) {
-        if (user != null && UserIds.parse(id) != null && !user.equalsIgnoreCase(id)) {
+        if (user != null && !user.equalsIgnoreCase(id) && UserIds.parse(id) != null) {
             throw new RowException(
                     "the row belongs to another user than --user. Leave --user out to import each row for its own user.");
         }
