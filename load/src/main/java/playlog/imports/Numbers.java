@@ -1,10 +1,14 @@
 package playlog.imports;
 
 import java.math.BigDecimal;
+import java.util.function.DoubleUnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Respells numbers as events take them. What is not understood stays as it is, for the event's rules to refuse. */
+/**
+ * Respells numbers as events take them. What is not understood stays as it is, for the event's rules to refuse. Nearly all
+ * are plain digits or empty, and are spared the regexes.
+ */
 final class Numbers {
     private static final Pattern GROUPED = Pattern.compile("\\d{1,3}(?:(?:[,'\\h]\\d{3})++|(?:\\.\\d{3}){2,}+)");
     private static final Pattern GROUPED_OR_DECIMAL = Pattern.compile("\\d{1,3}\\.\\d{3}");
@@ -12,6 +16,7 @@ final class Numbers {
     private static final Pattern OUT_OF = Pattern.compile("(\\d+) ?(?:/|of) ?\\d+");
     private static final Pattern CLOCK = Pattern.compile("(?:(\\d{1,2}):)?(\\d{1,3}):([0-5]\\d)");
     private static final Pattern DECIMAL_COMMA = Pattern.compile("\\d+,\\d{1,2}");
+    private static final Pattern FIVE_DIGITS = Pattern.compile("[1-9]\\d{4,}+(\\.\\d++)?");
 
     private Numbers() {}
 
@@ -31,17 +36,23 @@ final class Numbers {
 
     /** No year has a fraction, so 1.990 has one meaning. */
     static String year(String text) {
-        return GROUPED_OR_DECIMAL.matcher(text).matches() ? text.replace(".", "") : whole(text);
+        return !isDigits(text) && GROUPED_OR_DECIMAL.matcher(text).matches() ? text.replace(".", "") : whole(text);
     }
 
     /** Tags write "5/7" for the fifth of seven tracks. */
     static String trackNumber(String text) {
+        if (isDigits(text)) {
+            return text;
+        }
         Matcher outOf = OUT_OF.matcher(text);
         return outOf.matches() ? outOf.group(1) : whole(text);
     }
 
     /** Takes 215, 215.4, 215,4 and 3:35. */
     static String seconds(String text) {
+        if (isDigits(text)) {
+            return text;
+        }
         Matcher clock = CLOCK.matcher(text);
         if (clock.matches()) {
             int hours = clock.group(1) == null ? 0 : Integer.parseInt(clock.group(1));
@@ -54,17 +65,32 @@ final class Numbers {
         return hasExponent(text) ? whole(text) : text;
     }
 
-    static String secondsOfMillis(String text) {
-        String millis = whole(text);
+    /** As seconds, 10,000 is nearly three hours, which few tracks last. */
+    static boolean looksLikeMillis(String seconds) {
+        return seconds.length() > 3 && FIVE_DIGITS.matcher(whole(seconds)).matches();
+    }
+
+    static Object secondsOfMillis(String text) {
+        return converted(whole(text), millis -> millis / 1000);
+    }
+
+    static Object millisOfSeconds(String text) {
+        return converted(text, seconds -> seconds * 1000);
+    }
+
+    private static Object converted(String number, DoubleUnaryOperator conversion) {
+        if (number.isEmpty()) {
+            return number;
+        }
         try {
-            return Double.toString(Double.parseDouble(millis) / 1000);
+            return conversion.applyAsDouble(Double.parseDouble(number));
         } catch (NumberFormatException e) {
-            return millis;
+            return number;
         }
     }
 
     static boolean hasExponent(String text) {
-        return EXPONENT.matcher(text).matches();
+        return !isDigits(text) && EXPONENT.matcher(text).matches();
     }
 
     static boolean isDigits(String text) {

@@ -43,6 +43,9 @@ final class Times {
     /** A spreadsheet shows, and saves, six digits of a long number. */
     private static final int SPREADSHEET_DIGITS = 6;
 
+    /** No time is longer, and WRITTEN takes quadratic time on a run of spaces. */
+    private static final int MAX_CHARS = 100;
+
     private final @Nullable ZoneId zone;
     private final @Nullable DateOrder givenOrder;
     private @Nullable DateOrder seenOrder;
@@ -56,9 +59,15 @@ final class Times {
         if (text.isEmpty()) {
             throw new InvalidEventException(Field.TIMESTAMP, "is required");
         }
+        if (text.length() > MAX_CHARS) {
+            throw unreadable();
+        }
         try {
             if (text.indexOf(':') < 0) {
                 return epoch(text);
+            }
+            if (isPlainUtc(text)) {
+                return Timestamps.parse(text);
             }
             Matcher written = WRITTEN.matcher(text);
             if (written.matches()) {
@@ -71,6 +80,20 @@ final class Times {
         } catch (DateTimeException | NumberFormatException e) {
             throw unreadable();
         }
+    }
+
+    /** For a device that counts the seconds since 1970 on its wall clock, as if that showed UTC. */
+    Instant parseWallClock(String text) throws InvalidEventException {
+        Instant time = parse(text, null);
+        return text.indexOf(':') >= 0
+                ? time
+                : time.atOffset(UTC).atZoneSimilarLocal(givenZone()).toInstant();
+    }
+
+    /** Like 2024-07-01T12:00:00Z, which most services write and which has a much faster parser than WRITTEN. */
+    private static boolean isPlainUtc(String text) {
+        boolean endsAfterSeconds = text.length() == 20 || (text.length() == 24 && text.charAt(19) == '.');
+        return endsAfterSeconds && text.endsWith("Z") && text.charAt(4) == '-' && text.startsWith("T", 10);
     }
 
     private static Instant epoch(String text) throws InvalidEventException {
@@ -108,7 +131,7 @@ final class Times {
             return DateOrder.YMD;
         }
         if (!Numbers.isDigits(second)) {
-            return DateOrder.DMY;
+            return givenOrder == DateOrder.YMD && third.length() <= 2 ? DateOrder.YMD : DateOrder.DMY;
         }
         int a = Integer.parseInt(first);
         int b = Integer.parseInt(second);
@@ -178,9 +201,10 @@ final class Times {
         if (written.group(10) != null) {
             return UTC;
         }
-        if (layoutZone != null) {
-            return layoutZone;
-        }
+        return layoutZone != null ? layoutZone : givenZone();
+    }
+
+    private ZoneId givenZone() {
         if (zone == null) {
             throw new RowException(
                     "the time has no UTC offset. Pass the zone it was written in, such as --zone UTC or --zone Europe/Berlin.");

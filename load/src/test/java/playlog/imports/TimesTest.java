@@ -24,6 +24,8 @@ class TimesTest {
                 "1,719,835,200",
                 "1.7198352E9",
                 "2024-07-01T12:00:00Z",
+                "2024-07-01T12:00:00.000Z",
+                "2024-7-1T12:00:00.0Z",
                 "2024-07-01 12:00:00.000999 UTC",
                 "2024-07-01T17:30+0530",
                 "2024-07-01 07:00 GMT-05:00",
@@ -44,7 +46,15 @@ class TimesTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"2024-07-01", "14:00", "2024-02-30 10:00", "1 Foo 2024 10:00", "Jul Aug 2024 10:00", "-5", "n/a"
+            strings = {
+                "2024-07-01",
+                "14:00",
+                "2024-02-30 10:00",
+                "2024-02-30T10:00:00Z",
+                "1 Foo 2024 10:00",
+                "Jul Aug 2024 10:00",
+                "-5",
+                "n/a"
             })
     void refusesWhatIsNoTime(String text) {
         assertThatThrownBy(() -> inBerlin.parse(text, null)).isInstanceOf(InvalidEventException.class);
@@ -66,6 +76,26 @@ class TimesTest {
     @CsvSource({"DMY,2003-02-01T10:00:00Z", "MDY,2003-01-02T10:00:00Z", "YMD,2001-02-03T10:00:00Z"})
     void theOptionSettlesTheOrder(Times.DateOrder order, Instant expected) throws InvalidEventException {
         assertThat(new Times(UTC, order).parse("01/02/03 10:00", null)).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "YMD,24-Jan-05,2024-01-05",
+        "DMY,24-Jan-05,2005-01-24",
+        "MDY,24-Jan-05,2005-01-24",
+        "YMD,24 Jan 2005,2005-01-24",
+        "DMY,2024-Jan-05,2024-01-05"
+    })
+    void theOptionSettlesWhichNumberIsTheYearBesideAMonthsName(Times.DateOrder order, String date, String expected)
+            throws InvalidEventException {
+        assertThat(new Times(UTC, order).parse(date + " 10:00", null)).isEqualTo(expected + "T10:00:00Z");
+    }
+
+    @Test
+    void aTextFarLongerThanAnyTimeIsRefused() {
+        String text = "2024-07-01 14:00" + " ".repeat(Text.MAX_ROW_CHARS) + "Z";
+
+        assertThatThrownBy(() -> inBerlin.parse(text, null)).isInstanceOf(InvalidEventException.class);
     }
 
     @Test
