@@ -11,16 +11,13 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
+import playlog.service.TerminalText;
 
 /** A dead letter as {@code dead-letters list} prints it. Nothing in it can act on a terminal. */
 final class DeadLetterFormat {
     private static final int PREVIEW_LENGTH = 300;
-
-    /** Control characters, and those that reorder text or break lines. */
-    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
     private DeadLetterFormat() {}
 
@@ -35,7 +32,7 @@ final class DeadLetterFormat {
         lines.add("    " + preview(letter.value()));
         DeadLetter.producerHeaders(letter)
                 .forEach(header -> lines.add("    header " + header.key() + ": " + preview(header.value())));
-        return lines.stream().map(line -> escaped(line) + "\n").collect(joining());
+        return lines.stream().map(line -> TerminalText.escape(line) + "\n").collect(joining());
     }
 
     static String json(ConsumerRecord<byte[], byte[]> letter, boolean retried) {
@@ -51,7 +48,7 @@ final class DeadLetterFormat {
         ArrayNode headers = object.putArray("headers");
         DeadLetter.producerHeaders(letter)
                 .forEach(header -> putBytes(headers.addObject().put("name", header.key()), "value", header.value()));
-        return escaped(object.toString()) + "\n";
+        return TerminalText.escape(object.toString()) + "\n";
     }
 
     /** Bytes that are not UTF-8 would not survive as text. */
@@ -69,12 +66,5 @@ final class DeadLetterFormat {
     private static String preview(byte @Nullable [] bytes) {
         String text = bytes == null ? "(no value)" : new String(bytes, UTF_8);
         return text.length() > PREVIEW_LENGTH ? text.substring(0, PREVIEW_LENGTH) + "..." : text;
-    }
-
-    /** As JSON spells them, so a JSON reader gets the same text back. */
-    private static String escaped(String text) {
-        return CONTROL.matcher(text)
-                .replaceAll(control ->
-                        control.group().chars().mapToObj("\\\\u%04x"::formatted).collect(joining()));
     }
 }

@@ -12,6 +12,7 @@ import playlog.event.CatalogEvent;
 import playlog.event.Event;
 import playlog.event.Track;
 import playlog.service.FailureException;
+import playlog.service.TerminalText;
 import playlog.service.UsageException;
 
 /** Reads a catalog the way {@code playlog import} does: any catalog CSV or event file, or a zip or folder of them. */
@@ -65,7 +66,7 @@ public final class CatalogFile {
     }
 
     private static FailureException lacks(Path path, String what) {
-        return new FailureException(Terminal.safe(path.toString()) + " holds " + what
+        return new FailureException(TerminalText.escape(path.toString()) + " holds " + what
                 + ". Name a CSV headed album_title,album_year,number,title.");
     }
 }

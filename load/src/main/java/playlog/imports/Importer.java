@@ -10,6 +10,7 @@ import playlog.event.Event;
 import playlog.event.InvalidEventException;
 import playlog.event.Play;
 import playlog.service.FailureException;
+import playlog.service.TerminalText;
 import playlog.service.UsageException;
 
 /** Turns files into events, and accounts for every row. */
@@ -36,7 +37,7 @@ final class Importer {
         new Sources(this::read).open(path);
         if (report.files().size() == filesBefore) {
             throw new FailureException(
-                    Terminal.safe(path + " holds no history, event file or catalog" + passedOverExample)
+                    TerminalText.escape(path + " holds no history, event file or catalog" + passedOverExample)
                             + ". Check the path; a spreadsheet must be saved as CSV.");
         }
         if (repeats.hasForgotten()) {
@@ -52,7 +53,7 @@ final class Importer {
             return true;
         } catch (UnknownFileException e) {
             if (source.namedDirectly()) {
-                throw new FailureException(Terminal.safe(source.name()) + " " + e.getMessage()
+                throw new FailureException(TerminalText.escape(source.name()) + " " + e.getMessage()
                         + ". `playlog import --help` lists the layouts.");
             }
             report.passedOver(source.name(), e.getMessage());
@@ -97,7 +98,7 @@ final class Importer {
                 report.add(file);
             } catch (CharacterCodingException e) {
                 throw new FailureException(
-                        Terminal.safe(file.name())
+                        TerminalText.escape(file.name())
                                 + " is not valid UTF-8. Save it as UTF-8 (\"CSV UTF-8\" in a spreadsheet), or copy it again if it is cut short.");
             } catch (Text.RowTooLongException e) {
                 throw new FailureException(
@@ -109,7 +110,7 @@ final class Importer {
         }
 
         private String where(Rows rows) {
-            return Terminal.safe(file.name()) + ", line " + rows.line() + ": ";
+            return TerminalText.escape(file.name()) + ", line " + rows.line() + ": ";
         }
 
         private void row(Layout layout, Row row) {

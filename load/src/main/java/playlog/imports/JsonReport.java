@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Map;
+import playlog.service.TerminalText;
 
 /** The report for programs. */
 final class JsonReport {
@@ -33,7 +34,7 @@ final class JsonReport {
                         .put("title", album.title())
                         .put("year", album.year())
                         .putArray("performers")::add));
-        return Terminal.safeJson(json.toString());
+        return TerminalText.escape(json.toString());
     }
 
     private static void counts(ObjectNode json, Counts counts) {

@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.function.Supplier;
 import org.apache.commons.io.input.BoundedInputStream;
 import playlog.service.StatusLine;
+import playlog.service.TerminalText;
 
 /** Shows how far a long import is. */
 final class Progress implements AutoCloseable {
@@ -31,8 +32,8 @@ final class Progress implements AutoCloseable {
         BoundedInputStream bytes =
                 BoundedInputStream.builder().setInputStream(source.bytes()).get();
         // A line that wraps cannot be redrawn.
-        String name =
-                Terminal.safe(source.name().substring(Math.max(0, source.name().length() - NAME_CHARS)));
+        String name = TerminalText.escape(
+                source.name().substring(Math.max(0, source.name().length() - NAME_CHARS)));
         position = () -> source.size() == 0 ? name : 100 * bytes.getCount() / source.size() + "% of " + name;
         return bytes;
     }

@@ -10,6 +10,7 @@ import java.util.Set;
 import playlog.event.Album;
 import playlog.event.Event;
 import playlog.service.FailureException;
+import playlog.service.TerminalText;
 
 /** What became of a whole import. */
 final class Report {
@@ -81,7 +82,7 @@ final class Report {
         for (FileReport file : files) {
             if (file.counts().read() > 0
                     && file.counts().broken() == file.counts().read()) {
-                throw new FailureException(Terminal.safe("No row of %s can be used (%s). Correct the file."
+                throw new FailureException(TerminalText.escape("No row of %s can be used (%s). Correct the file."
                         .formatted(file.name(), file.skips().keySet().iterator().next())));
             }
         }

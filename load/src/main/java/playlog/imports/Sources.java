@@ -23,6 +23,7 @@ import java.util.zip.ZipFile;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 import playlog.service.FailureException;
+import playlog.service.TerminalText;
 
 /** Opens the files behind one argument: a file, a zip, a folder, or "-" for standard input. */
 final class Sources {
@@ -44,7 +45,7 @@ final class Sources {
 
     static void requireReadable(Path path) {
         if (!path.equals(STANDARD_INPUT) && !Files.isReadable(path)) {
-            throw new FailureException(Terminal.safe(path.toString())
+            throw new FailureException(TerminalText.escape(path.toString())
                     + (Files.exists(path)
                             ? " may not be read. Check its permissions."
                             : " does not exist. Check the path."));
@@ -63,7 +64,7 @@ final class Sources {
                 file(path, true);
             }
         } catch (IOException | UncheckedIOException e) {
-            throw new FailureException(Terminal.safe("Cannot read " + path + " (" + e + "). Check the file."), e);
+            throw new FailureException(TerminalText.escape("Cannot read " + path + " (" + e + "). Check the file."), e);
         }
     }
 
@@ -129,7 +130,7 @@ final class Sources {
             }
         } catch (ZipException | EOFException e) {
             throw new FailureException(
-                    Terminal.safe(
+                    TerminalText.escape(
                             "%s is a zip that is damaged, cut short or encrypted (%s). Download it again, or unpack it."
                                     .formatted(name, e.getMessage())),
                     e);
@@ -145,7 +146,7 @@ final class Sources {
 
     private static void requireWithinLimit(String name, long bytes) {
         if (bytes > MAX_ZIP_BYTES) {
-            throw new FailureException(Terminal.safe(name)
+            throw new FailureException(TerminalText.escape(name)
                     + " expands past the limit of 2 GiB for a zip. If you trust it, unpack it and import the folder.");
         }
     }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;
+import playlog.service.TerminalText;
 
 /** The report for people. */
 final class TextReport {
@@ -80,6 +81,6 @@ final class TextReport {
     }
 
     private void line(String text) {
-        out.println(Terminal.safe(text));
+        out.println(TerminalText.escape(text));
     }
 }

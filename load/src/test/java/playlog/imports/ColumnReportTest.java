@@ -52,7 +52,7 @@ class ColumnReportTest {
         Path file = Run.file(folder, "time,artist,track," + name + "\n1700000000,A,B,\n");
 
         assertThat(ignored(Run.forUser(file))).containsExactly(name);
-        assertThat(Run.text(file)).contains("ignored \"a?[2J??\\\"");
+        assertThat(Run.text(file)).contains("ignored \"a\\u001b[2J\\u009b\\u202e\\\"");
         assertThat(Run.text(file, "--json")).doesNotContain("\033", "\u009b", "\u202e");
     }
 
