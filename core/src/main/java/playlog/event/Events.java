@@ -32,8 +32,14 @@ public final class Events {
     public static Event listening(Fields fields, Instant published) throws InvalidEventException {
         return switch (fields.text(TYPE)) {
             case "", "play" -> play(fields, published);
-            case "delete" -> new Delete(play(fields, published));
-            case "erase" -> erase(fields);
+            case "delete" -> {
+                RemovalRules.checkDelete(fields);
+                yield new Delete(play(fields, published));
+            }
+            case "erase" -> {
+                RemovalRules.checkErase(fields);
+                yield new Erase(fields.uuid(USER_ID));
+            }
             default -> throw new InvalidEventException(TYPE, "must be play, delete or erase");
         };
     }
@@ -81,14 +87,6 @@ public final class Events {
                         fields.rounded(LENGTH));
             default -> throw new InvalidEventException(TYPE, "must be performer, album or track");
         };
-    }
-
-    private static Erase erase(Fields fields) throws InvalidEventException {
-        // Whoever names a play probably meant "delete", and an erase cannot be undone.
-        if (fields.has(TITLE)) {
-            throw new InvalidEventException(TITLE, "does not belong in an erase; type delete removes one play");
-        }
-        return new Erase(fields.uuid(USER_ID));
     }
 
     private static Performer performer(Fields fields) throws InvalidEventException {

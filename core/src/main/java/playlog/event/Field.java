@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Every field an event can have. */
+/** Every field that the event rules look at. */
 public enum Field {
     TYPE,
     USER_ID,
@@ -27,7 +27,25 @@ public enum Field {
     DIED,
     FOUNDED,
     YEAR,
-    GENRE;
+    GENRE,
+
+    // No event takes these. They are read so that a removal which has one can be rejected.
+    FROM,
+    TO,
+    SINCE,
+    UNTIL,
+    AFTER,
+    BEFORE,
+    START,
+    END,
+    MONTH,
+    DAY,
+    DATE,
+    TRACK_ID,
+    TRACK,
+    SONG,
+    ALBUM,
+    ARTIST;
 
     private static final Map<String, Field> BY_KEY = Stream.of(values()).collect(toMap(Field::key, field -> field));
 
