@@ -3,7 +3,6 @@ package playlog.event;
 import com.google.common.base.Utf8;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.text.Normalizer;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.EnumMap;
@@ -21,6 +20,9 @@ public final class Fields {
 
     /** Stands for a field given twice. Picking one of the two would be a guess. */
     static final Object REPEATED = new Object();
+
+    /** No spelling has more than two chars for each byte of its NFC form, so a longer text cannot fit. */
+    private static final int MAX_SENT_CHARS = 2 * MAX_TEXT_BYTES;
 
     private static final Pattern DECIMAL = Pattern.compile("[+-]?\\d{1,30}(\\.\\d{1,30})?");
     private static final int MAX_SCALE = 400;
@@ -49,7 +51,9 @@ public final class Fields {
         String text = sent.strip();
         int bytes = text.length();
         if (!isAscii(text)) {
-            text = Normalizer.normalize(text, Normalizer.Form.NFC);
+            if (text.length() <= MAX_SENT_CHARS) {
+                text = Nfc.normalize(text);
+            }
             try {
                 bytes = Utf8.encodedLength(text);
             } catch (IllegalArgumentException e) {
