@@ -1,5 +1,7 @@
 package playlog.event;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -16,13 +18,15 @@ public final class EventReader {
     public static final int MAX_RECORD_BYTES = 64 * 1024;
 
     private static final int MAX_NESTING = 32;
+    private static final int REGISTRY_HEADER_BYTES = 1 + Integer.BYTES;
+    private static final String BYTE_ORDER_MARK = "\uFEFF";
     private static final JsonFactory JSON = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(MAX_NESTING)
                     .maxNameLength(MAX_RECORD_BYTES)
                     .build())
-            .disable(JsonFactory.Feature.CHARSET_DETECTION)
-            .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+            // Jackson would keep thousands of unknown fields' names, however long, and copy them all for each new one.
+            .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
             .build();
 
     private EventReader() {}
@@ -32,11 +36,15 @@ public final class EventReader {
             throw new InvalidEventException("record", "has no value; a JSON object is required");
         }
         checkSize(value.length);
-        // Jackson would let overlong forms and encoded surrogates through.
+        if (hasRegistryFraming(value)) {
+            throw new InvalidEventException(
+                    "record", "is in Schema Registry framing; send plain JSON, without the registry's serializer");
+        }
         if (!Utf8.isWellFormed(value)) {
             throw new InvalidEventException("JSON", "is not UTF-8");
         }
-        try (JsonParser parser = JSON.createParser(value)) {
+        String text = new String(value, UTF_8);
+        try (JsonParser parser = JSON.createParser(text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text)) {
             return readObject(parser);
         } catch (StreamConstraintsException e) {
             throw new InvalidEventException(
@@ -50,6 +58,11 @@ public final class EventReader {
         if (bytes > MAX_RECORD_BYTES) {
             throw new InvalidEventException("record", "size is " + bytes + " bytes; the limit is 64 KiB");
         }
+    }
+
+    /** A zero byte and a schema id. An object in UTF-16 can begin with a zero too. */
+    private static boolean hasRegistryFraming(byte[] value) {
+        return value.length >= REGISTRY_HEADER_BYTES && value[0] == 0 && value[1] != '{';
     }
 
     private static Fields readObject(JsonParser parser) throws IOException, InvalidEventException {

@@ -27,6 +27,10 @@ class EventsTest {
             "2023-12-31T23:00:00-05"            | 2024-01-01T04:00:00Z
             "2024-02-29T23:59:59.999999999Z"    | 2024-02-29T23:59:59.999Z
             "2025-01-01T01:00:00Z"              | 2025-01-01T01:00:00Z
+            "2016-12-31T23:59:60Z"              | 2016-12-31T23:59:59Z
+            "2016-12-31 23:59:60,25z"           | 2016-12-31T23:59:59.250Z
+            "2016-12-31T15:59:60.5-08:00"       | 2016-12-31T23:59:59.500Z
+            "2017-01-01T05:29:60+0530"          | 2016-12-31T23:59:59Z
             946684800                           | 2000-01-01T00:00:00Z
             1710072000.3819                     | 2024-03-10T12:00:00.381Z
             "1710072000381"                     | 2024-03-10T12:00:00.381Z
@@ -46,7 +50,15 @@ class EventsTest {
                 "\"2024-03-10\"",
                 "\"2023-02-29T12:00:00Z\"",
                 "\"2024-03-10T24:00:01Z\"",
-                "\"2016-12-31T23:59:60Z\"",
+                "\"2016-12-31T12:00:60Z\"",
+                "\"2016-12-31T23:59:60+01:00\"",
+                "\"2016-12-31T23:59:61Z\"",
+                "\"2024-03-10T12:00:00+01:00+01\"",
+                "\"2024-03-10T12:00:00+00:00Z\"",
+                "\"2024-03-10T12:00:00Z+00\"",
+                "\"2024-03-10T12:00:00ZZ\"",
+                "\"2024-03-10T12:00ZZ\"",
+                "\"2024-03-10T12:00:00.Z\"",
                 "\"1999-12-31T23:59:59.999Z\"",
                 "\"2025-01-01T01:00:00.001Z\"",
                 "\"+999999999-12-31T00:00:00Z\"",
@@ -75,7 +87,6 @@ class EventsTest {
             "performer":"\\ud83c"       | performer: holds half of a surrogate pair
             "title":"Y"                 | title: is given twice
             "type":"skip"               | type: must be play, delete or erase
-            "type":"erase"              | title: does not belong in an erase
             "a":1}{"b":2                | JSON: has more after the object
             "a":                        | JSON: is malformed
             """)
@@ -130,7 +141,95 @@ class EventsTest {
         }
     }
 
+    @Test
+    void aByteOrderMarkIsPassedOver() throws Exception {
+        byte[] marked = ("\uFEFF{" + PLAY + "}").getBytes(UTF_8);
+
+        assertThat(Events.listening(EventReader.read(marked), NOW)).isEqualTo(play(PLAY));
+    }
+
+    @Test
+    void schemaRegistryFramingIsNamed() {
+        byte[] avro = {0, 0, 0, 0, 7, (byte) 0xc4, 1};
+        byte[] json = ("\0\0\1\2\3{" + PLAY + "}").getBytes(UTF_8);
+        for (byte[] framed : List.of(avro, json)) {
+            assertThatThrownBy(() -> EventReader.read(framed)).hasMessageContaining("Schema Registry framing");
+        }
+        for (byte[] other : List.of(new byte[4], ("{" + PLAY + "}").getBytes(StandardCharsets.UTF_16BE))) {
+            assertThatThrownBy(() -> EventReader.read(other)).hasMessageStartingWith("JSON: ");
+        }
+    }
+
+    /** Together the names are larger than the heap. */
+    @Test
+    void theNamesOfUnknownFieldsAreNotKept() throws Exception {
+        String name = "x".repeat(60_000);
+        for (int record = 0; record < 5000; record++) {
+            assertThat(play(PLAY + ",\"" + record + name + "\":1").title()).isEqualTo("X");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "from",
+                "to",
+                "since",
+                "until",
+                "after",
+                "before",
+                "start",
+                "end",
+                "year",
+                "month",
+                "day",
+                "date",
+                "timestamp",
+                "title",
+                "performer",
+                "album_title",
+                "album_year",
+                "number",
+                "length",
+                "played_ms",
+                "genre",
+                "track_id",
+                "track",
+                "song",
+                "album",
+                "artist"
+            })
+    void anEraseThatNamesATimeOrMusicIsRejectedButAPlayIsNot(String key) throws Exception {
+        for (String value : List.of("\"2024-03\"", "7", "[\"a\",\"b\"]")) {
+            assertThatThrownBy(() -> event(USER + ",\"type\":\"erase\",\"" + key + "\":" + value))
+                    .hasMessageStartingWith("type: erase cannot have " + key + ",");
+        }
+        String extra = PLAY.contains('"' + key + '"') ? "" : ",\"" + key + "\":\"7\"";
+        assertThat(play(PLAY + extra).title()).isEqualTo("X");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"from", "to", "since", "until", "after", "before", "month"})
+    void aDeleteThatNamesARangeIsRejected(String key) {
+        for (String rest : List.of(USER, PLAY)) {
+            assertThatThrownBy(() -> event(rest + ",\"type\":\"delete\",\"" + key + "\":\"2024-03\""))
+                    .hasMessageStartingWith("type: delete cannot have " + key + ",");
+        }
+    }
+
+    @Test
+    void aRemovalMayCarryEmptyFieldsAndThoseThatNarrowNothing() throws Exception {
+        assertThat(event(USER + ",\"type\":\"erase\",\"title\":\"\",\"to\":null,\"id\":7,\"reason\":\"asked\""))
+                .isEqualTo(new Erase(play(PLAY).userId()));
+        assertThat(event(PLAY + ",\"type\":\"delete\",\"track_id\":7,\"end\":1710072413"))
+                .isEqualTo(new Delete(play(PLAY)));
+    }
+
     private static Play play(String fields) throws InvalidEventException {
-        return (Play) Events.listening(EventReader.read(("{" + fields + "}").getBytes(UTF_8)), NOW);
+        return (Play) event(fields);
+    }
+
+    private static Event event(String fields) throws InvalidEventException {
+        return Events.listening(EventReader.read(("{" + fields + "}").getBytes(UTF_8)), NOW);
     }
 }
