@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.nimbusds.jose.JOSEException;
+import com.nimbusds.jose.JOSEObjectType;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.JWSHeader;
 import com.nimbusds.jose.JWSSigner;
@@ -28,6 +29,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import playlog.event.Performer;
 import playlog.event.User;
@@ -148,6 +150,24 @@ class AccessIT {
             tokens.forEach((kind, token) ->
                     assertThat(read.status(token)).as("%s, %s", kind, read).isEqualTo(401));
         });
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "JWT, 200",
+        "application/jwt, 200",
+        "at+jwt, 200",
+        "application/at+jwt, 200",
+        "Application/AT+JWT, 200",
+        "logout+jwt, 401",
+        "application/dpop+jwt, 401"
+    })
+    void aJwtMayBeTypedAsAnAccessTokenButNotAsAnythingElse(String type, int status) throws JOSEException {
+        var header = new JWSHeader.Builder(JWSAlgorithm.RS256).keyID(key.getKeyID());
+        var jwt = new SignedJWT(header.type(new JOSEObjectType(type)).build(), claims().build());
+        jwt.sign(new RSASSASigner(key));
+
+        assertThat(new Read("/v1/users/" + USER, "*/*").status(jwt.serialize())).isEqualTo(status);
     }
 
     @Test
