@@ -3,6 +3,8 @@ package playlog.app;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -19,6 +21,9 @@ public final class Variables {
             "CASSANDRA_USERNAME",
             "CASSANDRA_PASSWORD");
 
+    /** Kubernetes, for each Service, and Docker, for each link, set NAME_PORT to this. */
+    private static final Pattern LINK = Pattern.compile("(tcp|udp|sctp)://\\S+:\\d+");
+
     private Variables() {}
 
     /** Fills in options that commands share, from the variables alone. */
@@ -30,11 +35,8 @@ public final class Variables {
     }
 
     static void bind(CommandLine root, Map<String, String> environment) {
-        root.setDefaultValueProvider(argument -> {
-            String value =
-                    argument instanceof OptionSpec option && isSetting(option) ? environment.get(name(option)) : null;
-            return value == null || value.isEmpty() ? null : value;
-        });
+        root.setDefaultValueProvider(argument ->
+                argument instanceof OptionSpec option && isSetting(option) ? value(name(option), environment) : null);
         // Otherwise picocli would rewrite a password that holds "${" or "$$".
         root.setInterpolateVariables(false);
         root.getHelpSectionMap().put(CommandLine.Model.UsageMessageSpec.SECTION_KEY_OPTION_LIST, Variables::optionList);
@@ -59,6 +61,12 @@ public final class Variables {
 
     static String usage(OptionSpec option) {
         return option.longestName() + (option.arity().max() == 0 ? "" : " " + option.paramLabel());
+    }
+
+    private static @Nullable String value(String name, Map<String, String> environment) {
+        String value = environment.getOrDefault(name, "");
+        boolean injected = name.endsWith("_PORT") && LINK.matcher(value).matches();
+        return value.isEmpty() || injected ? null : value;
     }
 
     /** Shows the declared default and never the variable's value, which may be a secret. */

@@ -7,10 +7,14 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.OptionSpec;
 
 class PlaylogTest {
     private final StringWriter output = new StringWriter();
@@ -59,6 +63,33 @@ class PlaylogTest {
                 .doesNotContain("hunter2");
     }
 
+    /** What Kubernetes sets for a Service, and Docker for a link, of every name that could meet an option's variable. */
+    @Test
+    void variablesThatDescribeAnotherContainerSetNoOption() {
+        Map<String, String> injected = Map.of(
+                "_PORT", "tcp://10.0.0.1:8081",
+                "_SERVICE_HOST", "10.0.0.1",
+                "_SERVICE_PORT", "8081",
+                "_ADDR", "10.0.0.1",
+                "_PROTO", "tcp",
+                "_NAME", "/web/playlog");
+        Map<String, String> environment = new HashMap<>();
+        settings(Playlog.commandLine(Map.of()))
+                .map(Variables::name)
+                .forEach(name -> injected.forEach((suffix, value) -> {
+                    if (name.endsWith(suffix)) {
+                        environment.put(name, value);
+                    }
+                }));
+
+        assertThat(environment).containsKeys("PLAYLOG_INGEST_PORT", "PLAYLOG_SERVE_PORT", "PLAYLOG_DEV_API_PORT");
+        assertThat(settings(Playlog.commandLine(environment)).map(OptionSpec::defaultValueString))
+                .containsExactlyElementsOf(settings(Playlog.commandLine(Map.of()))
+                        .map(OptionSpec::defaultValueString)
+                        .toList());
+        assertThat(run(Map.of("PLAYLOG_INGEST_PORT", "http"), "ingest")).isEqualTo(2);
+    }
+
     /** Run with {@code -Dupdate.docs} to rewrite the page from the options. */
     @Test
     void theConfigurationPageListsEveryOptionAsDeclared() throws IOException {
@@ -71,6 +102,12 @@ class PlaylogTest {
         }
 
         assertThat(page).hasContent(expected);
+    }
+
+    private static Stream<OptionSpec> settings(CommandLine command) {
+        return Stream.concat(
+                command.getCommandSpec().options().stream().filter(Variables::isSetting),
+                command.getSubcommands().values().stream().flatMap(PlaylogTest::settings));
     }
 
     private int run(Map<String, String> environment, String... arguments) {
