@@ -131,7 +131,7 @@ final class DevCommand implements Service {
 
     private String welcome(LocalServer kafka, LocalServer cassandra, String topic) {
         String api = "http://127.0.0.1:" + apiPort;
-        String user = "12345678-aaaa-bbbb-cccc-123456789abc";
+        String user = demo ? Demo.USER_ID.toString() : "12345678-aaaa-bbbb-cccc-123456789abc";
         return """
 
                 Playlog is ready. Ctrl-C stops it.
@@ -148,7 +148,7 @@ final class DevCommand implements Service {
                   curl %3$s/v1/users/%5$s/plays
 
                 Browse:
-                  %3$s/#/users/%8$s
+                  %3$s/#/users/%5$s
 
                 """.formatted(
                         kafka.address(),
@@ -157,7 +157,6 @@ final class DevCommand implements Service {
                         ingesterPort,
                         user,
                         Instant.now().truncatedTo(ChronoUnit.SECONDS),
-                        topic,
-                        demo ? Demo.USER_ID : user);
+                        topic);
     }
 }

@@ -35,7 +35,12 @@ class DevIT {
             producer.with("PLAYLOG_TOPIC_PREFIX", "").broker().publish(Topic.PLAYS, play);
             awaitText(dev, "/v1/users/" + user + "/plays", "Kept");
             awaitText(dev, "/v1/users/" + Demo.USER_ID + "/plays", "next_cursor");
-            assertThat(dev.program().out()).contains("/#/users/" + Demo.USER_ID, "kcat -P -b 127.0.0.1:" + kafkaPort);
+            assertThat(dev.program().out())
+                    .contains(
+                            "{\"user_id\":\"" + Demo.USER_ID,
+                            "kcat -P -b 127.0.0.1:" + kafkaPort,
+                            "/v1/users/" + Demo.USER_ID + "/plays",
+                            "/#/users/" + Demo.USER_ID);
 
             List<ProcessHandle> servers = servers(dev);
             dev.program().signal("TERM");
