@@ -161,6 +161,7 @@
             <servers>${servers}</servers>
             <faults>${faults}</faults>
             <samples>${samples}</samples>
+            <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
           </systemPropertyVariables>
         </configuration>
         <executions>
