@@ -3,60 +3,167 @@ package playlog.store;
 import static java.util.concurrent.CompletableFuture.completedStage;
 
 import com.datastax.oss.driver.api.core.cql.Row;
+import com.google.common.collect.ImmutableList;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads one partition in its own order, from its start or after a position. A tuple comparison cannot resume where
- * columns sort in different directions, so this reads the rest of the innermost group, then of the next, and so on.
+ * Reads one partition in its own order, from its start or after a position, as a series of slices. A tuple comparison
+ * cannot resume where columns sort in different directions, so this reads the rest of the innermost group, then of the
+ * next, and so on. A slice that Cassandra refuses for its tombstones is split, down to any column, until it is taken.
  */
 final class ResumableSelect<T> {
-    /** A clustering column, the operator that selects its later values, and its value in a position. */
-    record Column(String name, String later, Function<Position, Object> value) {}
+    /** The rows that have the given key up to the column at this depth, and a value in the range in that column. */
+    private record Slice(Select select, List<Object> key, int depth, ColumnRange range) {
+        Slice with(ColumnRange other) {
+            return new Slice(select, key, depth, other);
+        }
+    }
 
-    private final Function<Row, @Nullable T> mapping;
-    private final List<Column> columns;
-    private final Select fromStart;
-    private final List<Select> laterInColumn = new ArrayList<>();
+    private final RefusedReads refused;
+    private final Function<Row, T> mapping;
+    private final List<ClusteringColumn> columns;
+    private final List<Select> byDepth = new ArrayList<>();
 
-    ResumableSelect(Database database, String cql, Function<Row, @Nullable T> mapping, Column... columns) {
+    ResumableSelect(
+            Database database,
+            RefusedReads refused,
+            String cql,
+            Function<Row, T> mapping,
+            ClusteringColumn... columns) {
+        this.refused = refused;
         this.mapping = mapping;
         this.columns = List.of(columns);
-        fromStart = new Select(database, cql + " LIMIT ?");
         StringBuilder group = new StringBuilder(cql);
-        for (Column column : columns) {
-            group.append(" AND ").append(column.name());
-            laterInColumn.add(new Select(database, group + " " + column.later() + " ? LIMIT ?"));
-            group.append(" = ?");
+        for (ClusteringColumn column : columns) {
+            byDepth.add(new Select(database, group + " AND " + column.all().restriction(column.name()) + " LIMIT ?"));
+            group.append(" AND ").append(column.name()).append(" = ?");
         }
     }
 
-    CompletionStage<List<T>> read(List<Object> partition, @Nullable Position after, int count) {
-        return after == null
-                ? fromStart.list(mapping, values(partition, Stream.empty(), count))
-                : resume(partition, after, count, columns.size() - 1);
+    CompletionStage<List<T>> read(
+            List<Object> partition, @Nullable Position after, int count, BooleanSupplier maySlice) {
+        return read(partition, columns.get(0).all(), after, count, maySlice);
     }
 
-    private CompletionStage<List<T>> resume(List<Object> partition, Position after, int count, int depth) {
-        if (count == 0 || depth < 0) {
-            return completedStage(List.of());
+    /** Reads only within a range of the first column. A position must not lie beyond that range's end. */
+    CompletionStage<List<T>> read(
+            List<Object> partition, ColumnRange within, @Nullable Position after, int count, BooleanSupplier maySlice) {
+        Scan scan = new Scan(count, maySlice);
+        if (after == null) {
+            scan.push(slice(partition, 0, within));
+            return scan.next();
         }
-        Stream<Object> key =
-                columns.stream().limit(depth + 1L).map(column -> column.value().apply(after));
-        return laterInColumn
-                .get(depth)
-                .list(mapping, values(partition, key, count))
-                .thenCompose(near -> resume(partition, after, count - near.size(), depth - 1)
-                        .thenApply(far ->
-                                Stream.concat(near.stream(), far.stream()).toList()));
+        List<Object> key = partition;
+        for (int depth = 0; depth < columns.size(); depth++) {
+            ClusteringColumn column = columns.get(depth);
+            scan.push(slice(key, depth, column.after(after, depth == 0 ? within : column.all())));
+            key = append(key, column.value().apply(after));
+        }
+        return scan.next();
     }
 
-    private static Object[] values(List<Object> partition, Stream<Object> key, int count) {
-        return Stream.concat(Stream.concat(partition.stream(), key), Stream.of(count))
-                .toArray();
+    private Slice slice(List<Object> key, int depth, ColumnRange range) {
+        return new Slice(byDepth.get(depth), key, depth, range);
+    }
+
+    private static List<Object> append(List<Object> key, Object value) {
+        return ImmutableList.builder().addAll(key).add(value).build();
+    }
+
+    /** One read's way through the partition. Its steps run one after another. */
+    private final class Scan {
+        private final int count;
+        private final BooleanSupplier maySlice;
+        private final List<T> found = new ArrayList<>();
+
+        /** A stack of runs of consecutive slices, with the next slice first in the top one. */
+        private final Deque<List<Slice>> pending = new ArrayDeque<>();
+
+        Scan(int count, BooleanSupplier maySlice) {
+            this.count = count;
+            this.maySlice = maySlice;
+        }
+
+        void push(Slice slice) {
+            if (!slice.range().isEmpty()) {
+                pending.push(List.of(slice));
+            }
+        }
+
+        CompletionStage<List<T>> next() {
+            if (found.size() == count || pending.isEmpty()) {
+                return completedStage(found);
+            }
+            List<Slice> run = pending.pop();
+            Slice slice = run.get(0);
+            List<Slice> rest = run.subList(1, run.size());
+            return refused.attempt(
+                            slice,
+                            () -> select(slice).thenAccept(rows -> {
+                                found.addAll(rows);
+                                pushEach(rest);
+                            }),
+                            maySlice,
+                            () -> {
+                                // The tombstones that sank the whole are likely all in this part.
+                                pushJoined(rest);
+                                pushParts(slice);
+                                return completedStage(null);
+                            })
+                    .thenCompose(done -> next());
+        }
+
+        private CompletionStage<List<T>> select(Slice slice) {
+            List<Object> values = new ArrayList<>(slice.key());
+            values.addAll(slice.range().bounds());
+            values.add(count - found.size());
+            return slice.select().list(mapping, values.toArray());
+        }
+
+        private void pushParts(Slice slice) {
+            Object value = slice.range().onlyValue();
+            if (value != null) {
+                int depth = slice.depth() + 1;
+                if (depth == columns.size()) {
+                    throw new TooManyTombstonesException();
+                }
+                pushParts(slice(
+                        append(slice.key(), value), depth, columns.get(depth).all()));
+                return;
+            }
+            List<Slice> parts = columns.get(slice.depth()).split(slice.range()).stream()
+                    .map(slice::with)
+                    .toList();
+            int clear = (int)
+                    parts.stream().takeWhile(part -> !refused.contains(part)).count();
+            if (clear == parts.size()) {
+                pushEach(parts);
+            } else {
+                // An earlier read found the part with the tombstones, so those before it need no search.
+                pushEach(parts.subList(clear, parts.size()));
+                pushJoined(parts.subList(0, clear));
+            }
+        }
+
+        private void pushEach(List<Slice> run) {
+            if (!run.isEmpty()) {
+                pending.push(run);
+            }
+        }
+
+        private void pushJoined(List<Slice> run) {
+            if (!run.isEmpty()) {
+                Slice first = run.get(0);
+                push(first.with(columns.get(first.depth())
+                        .join(run.stream().map(Slice::range).toList())));
+            }
+        }
     }
 }

@@ -27,15 +27,11 @@ final class Select {
                 SimpleStatement.newInstance(database.qualify(cql)).setPageSize(Integer.MAX_VALUE));
     }
 
-    /** The rows as items, less those that the mapping turns to null. */
-    <T> CompletionStage<List<T>> list(Function<Row, @Nullable T> mapping, Object... values) {
+    <T> CompletionStage<List<T>> list(Function<Row, T> mapping, Object... values) {
         return session.executeAsync(statement.bind(values)).thenApply(result -> {
             List<T> items = new ArrayList<>(result.remaining());
             for (Row row : result.currentPage()) {
-                T item = mapping.apply(row);
-                if (item != null) {
-                    items.add(item);
-                }
+                items.add(mapping.apply(row));
             }
             return items;
         });

@@ -1,6 +1,8 @@
 package playlog.store;
 
 import static java.util.Objects.requireNonNull;
+import static playlog.store.ClusteringColumn.descending;
+import static playlog.store.NumberRange.INTS;
 import static playlog.store.Select.keyInt;
 import static playlog.store.Select.optionalInt;
 import static playlog.store.Select.text;
@@ -13,32 +15,55 @@ import java.time.YearMonth;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletionStage;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import playlog.event.MonthBucket;
 import playlog.event.Play;
 import playlog.event.User;
 
-/** Q8, and the two reads that Q9 is made of. */
+/**
+ * Q8, and the two reads that Q9 is made of. Past too many tombstones these go on in slices for as long as
+ * {@code maySlice} holds, and else are a {@link TooManyTombstonesException}.
+ */
 public final class UserReads {
     private static final String MONTH = """
             SELECT timestamp, title, performer, album_title, album_year, number, length, played_ms
             FROM $keyspace.tracks_by_user WHERE id = ? AND month = ?
             """;
 
+    private static final Instant END = Instant.parse("9999-12-31T00:00:00Z");
+
+    private final RefusedReads refused = new RefusedReads();
     private final Select profile;
-    private final Select months;
+    private final ResumableSelect<YearMonth> months;
     private final Select wholeMonth;
     private final Select partOfMonth;
+    private final ResumableSelect<Row> slicesOfMonth;
 
     public UserReads(Database database) {
         profile = new Select(database, "SELECT name FROM $keyspace.users WHERE id = ?");
-        months = new Select(database, "SELECT month FROM $keyspace.months_by_user WHERE id = ? AND month <= ? LIMIT ?");
+        months = new ResumableSelect<>(
+                database,
+                refused,
+                "SELECT month FROM $keyspace.months_by_user WHERE id = ?",
+                row -> YearMonth.from(requireNonNull(row.getLocalDate(0))),
+                descending("month", monthsUpTo(MonthBucket.monthOf(END)), UserReads::month));
         wholeMonth = new Select(database, MONTH + "LIMIT ?");
         partOfMonth = new Select(database, MONTH + """
                 AND (timestamp, album_title, album_year, number, title, performer) < (?, ?, ?, ?, ?, ?)
                 AND (timestamp) >= (?) LIMIT ?
                 """);
+        slicesOfMonth = new ResumableSelect<>(
+                database,
+                refused,
+                MONTH,
+                row -> row,
+                descending("timestamp", NumberRange.of(Play.EARLIEST, END), Position::timestamp),
+                descending("album_title", TextRange.ALL, Position::albumTitle),
+                descending("album_year", INTS, Position::albumYear),
+                descending("number", INTS, Position::number),
+                descending("title", TextRange.ALL, Position::title),
+                descending("performer", TextRange.ALL, Position::performer));
     }
 
     /** The profile, or an empty list. */
@@ -47,15 +72,34 @@ public final class UserReads {
     }
 
     /** The months up to the given one in which the user has or had plays, newest first. */
-    public CompletionStage<List<YearMonth>> months(UUID id, YearMonth newest, int count) {
-        return months.list(row -> YearMonth.from(requireNonNull(row.getLocalDate(0))), id, newest.atDay(1), count);
+    public CompletionStage<List<YearMonth>> months(UUID id, YearMonth newest, int count, BooleanSupplier maySlice) {
+        return months.read(List.of(id), monthsUpTo(newest), null, count, maySlice);
     }
 
     /** The month's plays after the position and not before {@code from}, newest first. */
-    public CompletionStage<List<Play>> plays(MonthBucket bucket, Position after, Instant from, int count) {
+    public CompletionStage<List<Play>> plays(
+            MonthBucket bucket, Position after, Instant from, int count, BooleanSupplier maySlice) {
+        return refused.attempt(
+                List.of(bucket, after, from),
+                () -> inOneRead(bucket, after, from, count),
+                maySlice,
+                () -> inSlices(bucket, after, from, count, maySlice));
+    }
+
+    private CompletionStage<List<Play>> inSlices(
+            MonthBucket bucket, Position after, Instant from, int count, BooleanSupplier maySlice) {
+        ColumnRange times = NumberRange.of(MonthBucket.startOf(bucket.month()), bucket.end())
+                .above(from.minusMillis(1));
+        return slicesOfMonth
+                .read(List.of(bucket.userId(), bucket.month().atDay(1)), times, after, count, maySlice)
+                .thenApply(rows ->
+                        rows.stream().map(row -> play(bucket.userId(), row)).toList());
+    }
+
+    private CompletionStage<List<Play>> inOneRead(MonthBucket bucket, Position after, Instant from, int count) {
         UUID id = bucket.userId();
         LocalDate month = bucket.month().atDay(1);
-        Function<Row, @Nullable Play> mapping = row -> play(id, row);
+        Function<Row, Play> mapping = row -> play(id, row);
         if (!after.timestamp().isBefore(bucket.end()) && !from.isAfter(MonthBucket.startOf(bucket.month()))) {
             return wholeMonth.list(mapping, id, month, count);
         }
@@ -71,6 +115,14 @@ public final class UserReads {
                 after.performer(),
                 from,
                 count);
+    }
+
+    private static ColumnRange monthsUpTo(YearMonth newest) {
+        return NumberRange.of(MonthBucket.monthOf(Play.EARLIEST).atDay(1), newest.atDay(1));
+    }
+
+    private static LocalDate month(Position position) {
+        return MonthBucket.monthOf(position.timestamp()).atDay(1);
     }
 
     private static Play play(UUID id, Row row) {

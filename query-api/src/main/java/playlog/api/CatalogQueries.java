@@ -33,6 +33,7 @@ final class CatalogQueries {
     Mono<Void> performer(Query query, Reply reply) {
         String name = query.text(NAME);
         return reply.item(
+                name,
                 () -> reads.performer(name),
                 (json, found) -> new EventWriter(json).item(found),
                 "The catalog has no performer of that name.");
@@ -42,11 +43,10 @@ final class CatalogQueries {
         Field by = oneOf(query, PERFORMER, TITLE, GENRE);
         String text = query.text(by);
         Integer year = year(query, YEAR, TITLE);
-        Source<Album> source = (after, count) -> switch (by) {
-            case PERFORMER -> reads.albumsByPerformer(text, after, count);
-            case GENRE -> reads.albumsByGenre(text, after, count);
-            default ->
-                year == null ? reads.albumsByTitle(text, after, count) : reads.albumsByTitle(text, year, after, count);
+        Source<Album> source = (after, count, maySlice) -> switch (by) {
+            case PERFORMER -> reads.albumsByPerformer(text, after, count, maySlice);
+            case GENRE -> reads.albumsByGenre(text, after, count, maySlice);
+            default -> year == null ? reads.albumsByTitle(text, after, count, maySlice) : reads.album(text, year);
         };
         return reply.page(listing(Kind.ALBUMS, by, text, year, source), query);
     }
@@ -58,8 +58,9 @@ final class CatalogQueries {
         if (by == ALBUM_TITLE && year == null) {
             throw Problem.invalid(ALBUM_YEAR.key(), "is required with album_title");
         }
-        Source<ListedTrack> source = (after, count) ->
-                year == null ? reads.tracksByTitle(text, after, count) : reads.tracksByAlbum(text, year, after, count);
+        Source<ListedTrack> source = (after, count, maySlice) -> year == null
+                ? reads.tracksByTitle(text, after, count, maySlice)
+                : reads.tracksByAlbum(text, year, after, count, maySlice);
         return reply.page(listing(Kind.TRACKS, by, text, year, source), query);
     }
 

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import playlog.store.TooManyTombstonesException;
 import reactor.netty.channel.AbortedException;
 
 /** Turns whatever went wrong into a problem for the client, and tells the operator, though not for every request. */
@@ -30,7 +31,7 @@ final class Failures {
             return new Problem(CLIENT_GONE, "The connection was closed.");
         }
         // Messages can quote what was being read, so only a failure's type and place are logged.
-        if (failure instanceof DriverException) {
+        if (failure instanceof DriverException || failure instanceof TooManyTombstonesException) {
             if (isDue(failure)) {
                 LOG.warn(
                         "Reads from Cassandra fail with {}, so requests get 503. Check Cassandra and its schema.",

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletionStage;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import playlog.event.MonthBucket;
@@ -27,12 +28,13 @@ final class History {
 
     /** See {@link UserReads#plays}. */
     interface Plays {
-        CompletionStage<List<Play>> read(MonthBucket bucket, Position after, Instant from, int count);
+        CompletionStage<List<Play>> read(
+                MonthBucket bucket, Position after, Instant from, int count, BooleanSupplier maySlice);
     }
 
     /** See {@link UserReads#months}. */
     interface Months {
-        CompletionStage<List<YearMonth>> read(UUID user, YearMonth newest, int count);
+        CompletionStage<List<YearMonth>> read(UUID user, YearMonth newest, int count, BooleanSupplier maySlice);
     }
 
     private final Plays plays;
@@ -52,7 +54,8 @@ final class History {
     }
 
     /** The first {@code count} plays of the range after the position, or all of them if there are fewer. */
-    CompletionStage<List<Play>> read(UUID user, TimeRange wanted, @Nullable Position after, int count) {
+    CompletionStage<List<Play>> read(
+            UUID user, TimeRange wanted, @Nullable Position after, int count, BooleanSupplier maySlice) {
         Instant horizon = TimeRange.of(MonthBucket.monthOf(clock.instant().plus(Play.CLOCK_ALLOWANCE)))
                 .to();
         TimeRange range = wanted.within(new TimeRange(Play.EARLIEST, horizon));
@@ -60,7 +63,7 @@ final class History {
         if (start.latest().isBefore(range.from())) {
             return completedStage(List.of());
         }
-        Walk walk = new Walk(user, start, range.from(), count);
+        Walk walk = new Walk(user, start, range.from(), count, maySlice);
         boolean fromToday = start.timestamp().equals(horizon) && walk.newest.isAfter(walk.oldest);
         return fromToday ? walk.fromToday() : walk.fromNewest();
     }
@@ -71,15 +74,17 @@ final class History {
         private final Position start;
         private final Instant from;
         private final int count;
+        private final BooleanSupplier maySlice;
         private final YearMonth newest;
         private final YearMonth oldest;
         private final List<Play> found = new ArrayList<>();
 
-        Walk(UUID user, Position start, Instant from, int count) {
+        Walk(UUID user, Position start, Instant from, int count, BooleanSupplier maySlice) {
             this.user = user;
             this.start = start;
             this.from = from;
             this.count = count;
+            this.maySlice = maySlice;
             newest = MonthBucket.monthOf(start.latest());
             oldest = MonthBucket.monthOf(from);
         }
@@ -97,7 +102,7 @@ final class History {
                     return lookUpBefore(newest);
                 });
             }
-            return months.read(user, newest, MONTHS_PER_LOOKUP).thenCompose(indexed -> {
+            return months.read(user, newest, MONTHS_PER_LOOKUP, maySlice).thenCompose(indexed -> {
                 if (indexed.contains(newest)) {
                     dormant.invalidate(user);
                 }
@@ -106,7 +111,7 @@ final class History {
         }
 
         private CompletionStage<List<Play>> lookUpBefore(YearMonth month) {
-            return months.read(user, month.minusMonths(1), MONTHS_PER_LOOKUP)
+            return months.read(user, month.minusMonths(1), MONTHS_PER_LOOKUP, maySlice)
                     .thenCompose(indexed -> visitEach(indexed, 0));
         }
 
@@ -121,7 +126,7 @@ final class History {
         }
 
         private CompletionStage<List<Play>> visit(YearMonth month, Supplier<CompletionStage<List<Play>>> onward) {
-            return plays.read(new MonthBucket(user, month), start, from, count - found.size())
+            return plays.read(new MonthBucket(user, month), start, from, count - found.size(), maySlice)
                     .thenCompose(rows -> {
                         found.addAll(rows);
                         return found.size() == count || month.equals(oldest) ? completedStage(found) : onward.get();

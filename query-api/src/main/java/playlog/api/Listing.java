@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import playlog.event.Album;
 import playlog.event.EventWriter;
@@ -21,8 +22,12 @@ import playlog.store.Position;
 record Listing<T>(String name, Kind<T> kind, Source<T> source) {
 
     interface Source<T> {
-        /** The first {@code count} items after the position, or all of them if there are fewer. */
-        CompletionStage<List<T>> read(@Nullable Position after, int count);
+        /**
+         * The first {@code count} items after the position, or all of them if there are fewer.
+         *
+         * @param maySlice whether to go on in slices where there are too many tombstones, which is slow, or to fail
+         */
+        CompletionStage<List<T>> read(@Nullable Position after, int count, BooleanSupplier maySlice);
     }
 
     interface ItemWriter<T> {

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import playlog.event.EventWriter;
 import playlog.store.Position;
@@ -47,6 +48,10 @@ final class Pieces<T> {
         return new Pieces<>(listing, true, after, Long.MAX_VALUE);
     }
 
+    String listName() {
+        return listing.name();
+    }
+
     boolean isFinished() {
         return finished;
     }
@@ -56,9 +61,9 @@ final class Pieces<T> {
         return (int) Math.min(remaining, rowsPerPiece);
     }
 
-    CompletionStage<ByteBuf> next() {
+    CompletionStage<ByteBuf> next(BooleanSupplier maySlice) {
         // The extra row tells whether the list goes on.
-        return listing.source().read(after, rows() + 1).thenApply(this::piece);
+        return listing.source().read(after, rows() + 1, maySlice).thenApply(this::piece);
     }
 
     private ByteBuf piece(List<T> items) {

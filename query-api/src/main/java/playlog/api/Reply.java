@@ -4,9 +4,11 @@ import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.http.DefaultHttpContent;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
+import java.time.YearMonth;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
+import playlog.event.Play;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.server.HttpServerResponse;
 
@@ -21,23 +23,19 @@ record Reply(HttpServerResponse response, Gates gates) {
                 .then();
     }
 
-    /** Sends the JSON object that a read of so many rows at a time yields. */
-    Mono<Void> object(int rows, Supplier<CompletionStage<Json.Content>> read) {
-        return gates.forRows(rows)
-                .admit(() -> read.get().thenApply(Json::object))
-                .flatMap(body -> send(response, Json.TYPE, body));
+    /** Sends the only item that the read of this key finds, or a 404. */
+    <T> Mono<Void> item(
+            Object key, Supplier<CompletionStage<List<T>>> read, Listing.ItemWriter<T> writer, String absent) {
+        return gates.small().admit(key, read).flatMap(found -> {
+            if (found.isEmpty()) {
+                throw Problem.notFound(absent);
+            }
+            return send(response, Json.TYPE, Json.object(json -> writer.write(json, found.get(0))));
+        });
     }
 
-    /** Sends the only item that the read finds, or a 404. */
-    <T> Mono<Void> item(Supplier<CompletionStage<List<T>>> read, Listing.ItemWriter<T> writer, String absent) {
-        return object(
-                1,
-                () -> read.get().thenApply(found -> {
-                    if (found.isEmpty()) {
-                        throw Problem.notFound(absent);
-                    }
-                    return json -> writer.write(json, found.get(0));
-                }));
+    Mono<Void> summary(Listing<Play> plays, YearMonth month) {
+        return new SummaryReader(gates, plays, month).read().flatMap(body -> send(response, Json.TYPE, body));
     }
 
     <T> Mono<Void> page(Listing<T> listing, Query query) {
@@ -51,8 +49,7 @@ record Reply(HttpServerResponse response, Gates gates) {
     }
 
     private Mono<Void> pieces(String type, Pieces<?> pieces) {
-        return gates.forRows(pieces.rows())
-                .admit(pieces::next)
+        return gates.admit(pieces.listName(), pieces.rows(), pieces::next)
                 .flatMap(first -> pieces.isFinished() ? send(response, type, first) : stream(type, first, pieces));
     }
 
@@ -64,7 +61,7 @@ record Reply(HttpServerResponse response, Gates gates) {
         if (response.method().equals(HttpMethod.HEAD)) {
             return headers;
         }
-        Mono<Void> rest = Mono.defer(() -> gates.forRows(pieces.rows()).readmit(pieces::next))
+        Mono<Void> rest = Mono.defer(() -> gates.readmit(pieces.listName(), pieces.rows(), pieces::next))
                 .flatMap(this::write)
                 .repeat(() -> !pieces.isFinished())
                 .then();

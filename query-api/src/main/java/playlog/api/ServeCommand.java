@@ -74,7 +74,7 @@ public final class ServeCommand implements Service {
         Probes probes = new Probes(health);
         LoopResources loops = LoopResources.create("http", THREADS, true);
         try {
-            Api api = new Api(probes, access, new Gates(loops.onServer(true)), maxRequests);
+            Api api = new Api(probes, access, new Gates(loops.onServer(true), maxRequests), maxRequests);
             DisposableServer server = Probes.bind(server(loops).handle(api::handle), host, port);
             try (Queries queries =
                     SchemaCheck.open(() -> cassandra.connect(DRIVER_TUNING, probes.meters()), Queries::new)) {

@@ -1,28 +1,22 @@
 package playlog.api;
 
-import static java.util.concurrent.CompletableFuture.completedStage;
-
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.YearMonth;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.OptionalLong;
-import java.util.concurrent.CompletionStage;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import playlog.api.Ranking.Name;
 import playlog.api.Ranking.Place;
 import playlog.event.Field;
 import playlog.event.MonthBucket;
 import playlog.event.Play;
-import playlog.store.Position;
 
 /** A month's totals and top lists, counted from its stored plays, so repeats and deletes cannot skew them. */
 final class Summary implements Json.Content {
-    static final int ROWS_PER_READ = 1000;
-
     /** Seventeen times what non-stop listening can reach. It bounds one summary to about 20 MiB. */
     static final int MAX_DISTINCT = 250_000;
 
@@ -42,19 +36,17 @@ final class Summary implements Json.Content {
         playsByDay = new int[month.lengthOfMonth()];
     }
 
-    /** Counts the month's plays after the position, holding one read of them at a time. */
-    CompletionStage<Json.Content> count(Listing.Source<Play> source, @Nullable Position after) {
-        return source.read(after, ROWS_PER_READ).thenCompose(plays -> {
-            plays.forEach(this::count);
-            if (Math.max(tracks.distinct(), albums.distinct()) > MAX_DISTINCT) {
-                throw new Problem(
-                        HttpResponseStatus.UNPROCESSABLE_ENTITY,
-                        "The month has more than 250,000 different tracks or albums. Export its plays instead.");
-            }
-            return plays.size() < ROWS_PER_READ
-                    ? completedStage(this)
-                    : count(source, Position.of(plays.get(ROWS_PER_READ - 1)));
-        });
+    void count(List<Play> plays) {
+        plays.forEach(this::count);
+        if (Math.max(tracks.distinct(), albums.distinct()) > MAX_DISTINCT) {
+            throw new Problem(
+                    HttpResponseStatus.UNPROCESSABLE_ENTITY,
+                    "The month has more than 250,000 different tracks or albums. Export its plays instead.");
+        }
+    }
+
+    int plays() {
+        return IntStream.of(playsByDay).sum();
     }
 
     private void count(Play play) {
@@ -83,7 +75,7 @@ final class Summary implements Json.Content {
     @Override
     public void write(JsonGenerator json) throws IOException {
         json.writeStringField("month", month.toString());
-        json.writeNumberField("plays", IntStream.of(playsByDay).sum());
+        json.writeNumberField("plays", plays());
         json.writeNumberField("listening_ms", listeningMillis);
         json.writeArrayFieldStart("days");
         for (int day = 0; day < playsByDay.length; day++) {

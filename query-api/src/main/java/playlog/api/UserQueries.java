@@ -26,6 +26,7 @@ final class UserQueries {
 
     Mono<Void> profile(UUID user, Reply reply) {
         return reply.item(
+                user,
                 () -> reads.profile(user),
                 (json, found) -> new EventWriter(json).item(found),
                 "The user has no profile.");
@@ -40,11 +41,10 @@ final class UserQueries {
 
     Mono<Void> summary(UUID user, Query query, Reply reply) {
         YearMonth month = requireNonNullElse(query.month(), YearMonth.now(clock));
-        return reply.object(
-                Summary.ROWS_PER_READ, () -> new Summary(month).count(plays(user, TimeRange.of(month)), null));
+        return reply.summary(new Listing<>(user.toString(), Kind.PLAYS, plays(user, TimeRange.of(month))), month);
     }
 
     private Listing.Source<Play> plays(UUID user, TimeRange range) {
-        return (after, count) -> history.read(user, range, after, count);
+        return (after, count, maySlice) -> history.read(user, range, after, count, maySlice);
     }
 }

@@ -53,7 +53,7 @@ class CursorTest {
         var tables = new Tables(Tables.series("2024-05-01T00:00:00Z", 3, "Time"));
 
         assertThat(tables.source(TimeRange.ALL)
-                        .read(position, 10)
+                        .read(position, 10, () -> false)
                         .toCompletableFuture()
                         .join())
                 .isEqualTo(tables.plays.stream()

@@ -9,15 +9,18 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import playlog.api.Gate.Limits;
+import reactor.core.publisher.Flux;
 import reactor.test.StepVerifier;
 
 class GateTest {
     private static final Duration SOON = Duration.ofSeconds(10);
 
     private final ScheduledExecutorService executor = Executors.newSingleThreadScheduledExecutor();
-    private final Gate gate = new Gate(1, Duration.ofMillis(20), executor);
+    private final Gate gate = new Gate(new Limits(1, 1, Duration.ofMillis(20), 10), executor);
     private final CompletableFuture<String> slowRead = new CompletableFuture<>();
     private final List<String> started = new CopyOnWriteArrayList<>();
 
@@ -28,11 +31,11 @@ class GateTest {
 
     @Test
     void aNewRequestIsShedWhileOneUnderWayWaitsItsTurn() {
-        gate.admit(() -> slowRead).subscribe();
+        gate.admit("key", () -> slowRead).subscribe();
         CompletableFuture<String> underWay =
-                gate.readmit(() -> read("under way")).toFuture();
+                gate.readmit("key", () -> read("under way")).toFuture();
 
-        StepVerifier.create(gate.admit(() -> read("new")))
+        StepVerifier.create(gate.admit("key", () -> read("new")))
                 .expectErrorMessage(Problem.overloaded().getMessage())
                 .verify(SOON);
         slowRead.complete("done");
@@ -43,9 +46,9 @@ class GateTest {
 
     @Test
     void hangingUpFreesNoPlaceEarlyAndStartsNoRead() {
-        gate.admit(() -> slowRead).subscribe().dispose();
-        gate.readmit(() -> read("abandoned")).subscribe().dispose();
-        CompletableFuture<String> next = gate.readmit(() -> read("next")).toFuture();
+        gate.admit("key", () -> slowRead).subscribe().dispose();
+        gate.readmit("key", () -> read("abandoned")).subscribe().dispose();
+        CompletableFuture<String> next = gate.readmit("key", () -> read("next")).toFuture();
         assertThat(started).isEmpty();
 
         slowRead.complete("done");
@@ -56,12 +59,60 @@ class GateTest {
 
     @Test
     void aReadThatThrowsGivesUpItsPlace() {
-        StepVerifier.create(gate.admit(() -> {
+        StepVerifier.create(gate.admit("key", () -> {
                     throw new IllegalStateException();
                 }))
                 .verifyError(IllegalStateException.class);
 
-        assertThat(gate.admit(() -> read("next")).block(SOON)).isEqualTo("next");
+        assertThat(gate.admit("key", () -> read("next")).block(SOON)).isEqualTo("next");
+    }
+
+    @Test
+    void aKeyHasOnePlaceUntilAReadSucceedsAndThenItsShare() throws Exception {
+        var wide = new Gate(new Limits(4, 2, SOON, 10), executor);
+        var reads = Stream.generate(CompletableFuture<String>::new).limit(6).toList();
+        reads.forEach(read -> wide.admit("busy", () -> read("busy").thenCompose(name -> read))
+                .onErrorComplete()
+                .subscribe());
+        assertThat(startedSoFar()).hasSize(1);
+
+        reads.get(0).completeExceptionally(new IllegalStateException());
+        assertThat(startedSoFar()).hasSize(2);
+
+        reads.get(1).complete("done");
+        assertThat(startedSoFar()).hasSize(4);
+        assertThat(wide.admit("other", () -> read("other")).toFuture()).isCompleted();
+    }
+
+    @Test
+    void keysTakeTurns() {
+        gate.admit("a", () -> slowRead).subscribe();
+        var last = Flux.just("a1", "a2", "a3", "b1", "b2", "c1")
+                .flatMap(name -> gate.readmit(name.charAt(0), () -> read(name)))
+                .then()
+                .toFuture();
+
+        slowRead.complete("done");
+
+        assertThat(last).succeedsWithin(SOON);
+        assertThat(started).containsExactly("a1", "b1", "c1", "a2", "b2", "a3");
+    }
+
+    @Test
+    void oneKeyFillsHalfTheQueueAndThoseWhoHangUpLeaveIt() {
+        var patient = new Gate(new Limits(1, 1, Duration.ofHours(1), 4), executor);
+        patient.admit("busy", () -> slowRead).subscribe();
+        patient.admit("busy", () -> read("first")).subscribe();
+        var second = patient.admit("busy", () -> read("second")).subscribe();
+
+        assertThat(patient.admit("busy", () -> read("shed")).toFuture()).isCompletedExceptionally();
+        second.dispose();
+        assertThat(patient.admit("busy", () -> read("third")).toFuture()).isNotDone();
+        assertThat(patient.admit("other", () -> read("other")).toFuture()).isNotDone();
+    }
+
+    private List<String> startedSoFar() throws Exception {
+        return executor.submit(() -> List.copyOf(started)).get();
     }
 
     private CompletionStage<String> read(String name) {

@@ -210,6 +210,6 @@ class PagingTest {
     }
 
     private static String next(Pieces<Play> pieces) {
-        return pieces.next().toCompletableFuture().join().toString(UTF_8);
+        return pieces.next(() -> false).toCompletableFuture().join().toString(UTF_8);
     }
 }

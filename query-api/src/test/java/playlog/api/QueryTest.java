@@ -97,7 +97,7 @@ class QueryTest {
 
     private static void useAll(String text) {
         var query = new Query(text, KNOWN);
-        new Tables(List.of()).source(query.range()).read(query.cursor("list"), query.limit());
+        new Tables(List.of()).source(query.range()).read(query.cursor("list"), query.limit(), () -> false);
         if (query.has(Field.TITLE)) {
             query.text(Field.TITLE);
         }

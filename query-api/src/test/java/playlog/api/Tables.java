@@ -13,6 +13,7 @@ import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.CompletionStage;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import playlog.event.MonthBucket;
 import playlog.event.Play;
@@ -61,7 +62,7 @@ final class Tables {
     }
 
     Listing.Source<Play> source(TimeRange range) {
-        return (after, count) -> history.read(USER, range, after, count);
+        return (after, count, maySlice) -> history.read(USER, range, after, count, maySlice);
     }
 
     /** The reads since this was last asked. */
@@ -71,7 +72,8 @@ final class Tables {
         return taken;
     }
 
-    private CompletionStage<List<Play>> readPlays(MonthBucket bucket, Position after, Instant from, int count) {
+    private CompletionStage<List<Play>> readPlays(
+            MonthBucket bucket, Position after, Instant from, int count, BooleanSupplier maySlice) {
         reads++;
         return completedStage(plays.stream()
                 .filter(play -> play.bucket().equals(bucket))
@@ -81,7 +83,8 @@ final class Tables {
                 .toList());
     }
 
-    private CompletionStage<List<YearMonth>> readMonths(UUID user, YearMonth newest, int count) {
+    private CompletionStage<List<YearMonth>> readMonths(
+            UUID user, YearMonth newest, int count, BooleanSupplier maySlice) {
         reads++;
         return completedStage(months.tailSet(newest).stream().limit(count).toList());
     }
