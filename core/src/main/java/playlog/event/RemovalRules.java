@@ -49,7 +49,7 @@ final class RemovalRules {
             throws InvalidEventException {
         for (Field field : forbidden) {
             if (fields.has(field)) {
-                // The type is blamed, because an import drops an optional field that is and keeps the event.
+                // Naming the field as the cause would have an import drop it, if optional, and publish the rest.
                 throw new InvalidEventException(Field.TYPE, type + " cannot have " + field.key() + ", " + reason);
             }
         }

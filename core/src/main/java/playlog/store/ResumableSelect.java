@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads one partition in its own order, from its start or after a position, as a series of slices. A tuple comparison
  * cannot resume where columns sort in different directions, so this reads the rest of the innermost group, then of the
- * next, and so on. A slice that Cassandra refuses for its tombstones is split, down to any column, until it is taken.
+ * next, and so on. A slice that Cassandra refuses for its tombstones is split, down to any column, until each part is read.
  */
 final class ResumableSelect<T> {
     /** The rows that have the given key up to the column at this depth, and a value in the range in that column. */
@@ -77,7 +77,7 @@ final class ResumableSelect<T> {
         return ImmutableList.builder().addAll(key).add(value).build();
     }
 
-    /** One read's way through the partition. Its steps run one after another. */
+    /** The state of one read, whose slices are read one after another. */
     private final class Scan {
         private final int count;
         private final BooleanSupplier maySlice;
@@ -112,7 +112,7 @@ final class ResumableSelect<T> {
                             }),
                             maySlice,
                             () -> {
-                                // The tombstones that sank the whole are likely all in this part.
+                                // The tombstones are likely all in this part, so the rest is tried in one read.
                                 pushJoined(rest);
                                 pushParts(slice);
                                 return completedStage(null);

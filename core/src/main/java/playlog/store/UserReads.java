@@ -31,6 +31,7 @@ public final class UserReads {
             FROM $keyspace.tracks_by_user WHERE id = ? AND month = ?
             """;
 
+    /** Later than any play. */
     private static final Instant END = Instant.parse("9999-12-31T00:00:00Z");
 
     private final RefusedReads refused = new RefusedReads();
@@ -47,7 +48,8 @@ public final class UserReads {
                 refused,
                 "SELECT month FROM $keyspace.months_by_user WHERE id = ?",
                 row -> YearMonth.from(requireNonNull(row.getLocalDate(0))),
-                descending("month", monthsUpTo(MonthBucket.monthOf(END)), UserReads::month));
+                descending(
+                        "month", NumberRange.of(month(Play.EARLIEST), month(END)), after -> month(after.timestamp())));
         wholeMonth = new Select(database, MONTH + "LIMIT ?");
         partOfMonth = new Select(database, MONTH + """
                 AND (timestamp, album_title, album_year, number, title, performer) < (?, ?, ?, ?, ?, ?)
@@ -73,7 +75,7 @@ public final class UserReads {
 
     /** The months up to the given one in which the user has or had plays, newest first. */
     public CompletionStage<List<YearMonth>> months(UUID id, YearMonth newest, int count, BooleanSupplier maySlice) {
-        return months.read(List.of(id), monthsUpTo(newest), null, count, maySlice);
+        return months.read(List.of(id), Position.before(new MonthBucket(id, newest).end()), count, maySlice);
     }
 
     /** The month's plays after the position and not before {@code from}, newest first. */
@@ -117,12 +119,8 @@ public final class UserReads {
                 count);
     }
 
-    private static ColumnRange monthsUpTo(YearMonth newest) {
-        return NumberRange.of(MonthBucket.monthOf(Play.EARLIEST).atDay(1), newest.atDay(1));
-    }
-
-    private static LocalDate month(Position position) {
-        return MonthBucket.monthOf(position.timestamp()).atDay(1);
+    private static LocalDate month(Instant instant) {
+        return MonthBucket.monthOf(instant).atDay(1);
     }
 
     private static Play play(UUID id, Row row) {

@@ -53,7 +53,7 @@ final class Gate {
         this.executor = executor;
     }
 
-    /** Runs the read, or fails as overloaded if its turn does not come soon. */
+    /** Runs the read, or fails as overloaded if its turn does not come in time. */
     <T> Mono<T> admit(Object key, Supplier<CompletionStage<T>> read) {
         return Mono.fromFuture(() -> enter(key, read, true));
     }
