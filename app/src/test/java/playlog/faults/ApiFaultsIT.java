@@ -131,6 +131,21 @@ class ApiFaultsIT {
     }
 
     @Test
+    void summariesWhoseClientsHangUpAreNotFinished() throws IOException {
+        List<Socket> clients = new ArrayList<>();
+        for (int client = 0; client < 20; client++) {
+            clients.add(api.send("GET " + summary(HEAVY) + " HTTP/1.1\r\nHost: localhost\r\n\r\n"));
+        }
+        await().until(() -> endpoint.metric(IN_FLIGHT) >= 15);
+
+        for (Socket client : clients) {
+            client.close();
+        }
+
+        await().until(() -> endpoint.metric("playlog_api_request_seconds_count", "/summary", "status=\"499\"") >= 10);
+    }
+
+    @Test
     void readsPastTheStockNumberOfTombstonesAreRightAndLeaveRoomForOthers() {
         UUID user = new UUID(0, 4);
         insert(user, 2, n -> "Kept " + n);
