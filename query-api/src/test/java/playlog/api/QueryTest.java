@@ -32,6 +32,7 @@ class QueryTest {
         "2020-09-15T23:13:13%2B02:00, 2020-09-15T21:13:13Z",
         "2020-09-15T23:13:13.5+02:00, 2020-09-15T21:13:13.500Z",
         "2020-09-15+16:13:13-05:00, 2020-09-15T21:13:13Z",
+        "2016-12-31T23:59:60Z, 2016-12-31T23:59:59Z",
         "1600204393000, 2020-09-15T21:13:13Z"
     })
     void aBoundIsADateOrATimestamp(String text, Instant instant) {
@@ -97,7 +98,7 @@ class QueryTest {
 
     private static void useAll(String text) {
         var query = new Query(text, KNOWN);
-        new Tables(List.of()).source(query.range()).read(query.cursor("list"), query.limit());
+        new Tables(List.of()).source(query.range()).read(query.cursor("list"), query.limit(), () -> false);
         if (query.has(Field.TITLE)) {
             query.text(Field.TITLE);
         }
