@@ -45,7 +45,7 @@ class PlaylogTest {
             frobnicate                                                                      | Unknown argument: frobnicate
             schema --cassandra-pasword=hunter2                                              | Unknown argument: --cassandra-pasword.
             schema --replication=three                                                      | --replication takes DC:N
-            schema --topic-retention=30d                                                    | at most 7d
+            schema --topic-retention=0s                                                     | above 0
             schema --cassandra-keyspace=a;b                                                 | --cassandra-keyspace takes
             schema --cassandra-setting=basic.request.consistency=ONE                        | basic.request.consistency must be
             ingest --retention=soon                                                         | is not a duration

@@ -2,8 +2,10 @@ package playlog.event;
 
 import static java.util.stream.Collectors.toMap;
 
+import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +56,11 @@ public enum Field {
     /** The field's name in JSON. */
     public String key() {
         return key;
+    }
+
+    /** The fields that some event takes. */
+    public static Set<Field> taken() {
+        return EnumSet.range(TYPE, GENRE);
     }
 
     public static @Nullable Field withKey(String key) {

@@ -35,8 +35,7 @@ record Rejection(
 
     /** Every subject a rejection can have. */
     static Stream<String> subjects() {
-        return Stream.concat(
-                Stream.of(Field.values()).map(Field::key), Stream.of("JSON", "record", REFUSED_BY_CASSANDRA));
+        return Stream.concat(Field.taken().stream().map(Field::key), Stream.of("JSON", "record", REFUSED_BY_CASSANDRA));
     }
 
     int heapBytes() {

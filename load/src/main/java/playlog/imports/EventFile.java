@@ -1,5 +1,6 @@
 package playlog.imports;
 
+import com.google.common.collect.Sets;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.Map;
@@ -11,8 +12,7 @@ import playlog.kafka.Topic;
 
 /** Playlog's own events, of any topic, as they would be published. */
 final class EventFile implements Layout {
-    private static final Map<Field, String> KEYS = keys(EnumSet.allOf(Field.class));
-    private static final Map<Field, String> PLAY_KEYS = keys(EnumSet.complementOf(EnumSet.of(
+    private static final Set<Field> NOT_OF_PLAYS = EnumSet.of(
             Field.ID,
             Field.NAME,
             Field.KIND,
@@ -21,7 +21,13 @@ final class EventFile implements Layout {
             Field.DIED,
             Field.FOUNDED,
             Field.YEAR,
-            Field.GENRE)));
+            Field.GENRE);
+    private static final Set<String> PLAY_TYPES = Set.of("", "play");
+    private static final Map<Field, String> KEYS = keys(Field.taken());
+    private static final Map<Field, String> PLAY_KEYS = keys(Sets.difference(Field.taken(), NOT_OF_PLAYS));
+
+    /** With the fields that no event takes, for which a removal is rejected. */
+    private static final Map<Field, String> REMOVAL_KEYS = keys(EnumSet.allOf(Field.class));
 
     static Topic topic(String type, boolean hasId, boolean hasTimestamp) {
         return switch (type) {
@@ -48,7 +54,9 @@ final class EventFile implements Layout {
     @Override
     public void fill(Row row, Draft draft) throws InvalidEventException {
         Topic topic = topic(row);
-        for (Map.Entry<Field, String> key : (topic == Topic.PLAYS ? PLAY_KEYS : KEYS).entrySet()) {
+        boolean isPlay = PLAY_TYPES.contains(row.text("type"));
+        Map<Field, String> keys = topic != Topic.PLAYS ? KEYS : isPlay ? PLAY_KEYS : REMOVAL_KEYS;
+        for (Map.Entry<Field, String> key : keys.entrySet()) {
             draft.copy(key.getKey(), key.getValue());
         }
         if (topic == Topic.USERS) {
@@ -59,7 +67,7 @@ final class EventFile implements Layout {
                 throw new InvalidEventException(Field.PERFORMER, "is missing, though another key names an artist");
             }
             // A removal has to name its user itself.
-            if (row.text("userid").isEmpty() && Set.of("", "play").contains(row.text("type"))) {
+            if (row.text("userid").isEmpty() && isPlay) {
                 draft.givenListener();
             }
         }
