@@ -1,6 +1,5 @@
 package playlog.ingester;
 
-import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import playlog.store.Database;
 import playlog.store.Retention;
@@ -54,11 +53,6 @@ final class CassandraStorage implements StoredRowsCheck.Storage, AutoCloseable {
     @Override
     public NodeStarts nodeStarts() {
         return restarts.latest();
-    }
-
-    @Override
-    public Duration syncWindow() {
-        return restarts.syncWindow();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package playlog.ingester;
 
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 
@@ -12,14 +13,21 @@ import java.util.List;
  * @param firstToLose writes that were not synced before this start may be gone. With one replica it is the latest start,
  *     and with more the earliest, since a write then survives unless the nodes go down together.
  * @param complete whether enough nodes answered to rule out a later {@code firstToLose}
+ * @param syncWindow a node that runs this long after it acknowledged a write has it on disk. Zero if it syncs first.
  */
-record NodeStarts(long askedAt, long newest, long firstToLose, boolean complete) {
-    /** The starts are of the nodes that answered, of which there must be one. */
-    static NodeStarts of(long askedAt, List<Long> starts, int nodes, boolean oneReplica, long newestBefore) {
-        long newest = Math.max(newestBefore, Collections.max(starts));
+record NodeStarts(long askedAt, long newest, long firstToLose, boolean complete, Duration syncWindow) {
+    static final NodeStarts UNKNOWN = new NodeStarts(0, 0, 0, false, Duration.ZERO);
+
+    /** The next round. The starts are of the nodes that answered, of which there must be one. */
+    NodeStarts next(long nextAskedAt, List<Long> starts, int nodes, boolean oneReplica) {
+        long latest = Math.max(newest, Collections.max(starts));
         return oneReplica
-                ? new NodeStarts(askedAt, newest, newest, starts.size() == nodes)
-                : new NodeStarts(askedAt, newest, Collections.min(starts), true);
+                ? new NodeStarts(nextAskedAt, latest, latest, starts.size() == nodes, syncWindow)
+                : new NodeStarts(nextAskedAt, latest, Collections.min(starts), true, syncWindow);
+    }
+
+    NodeStarts withSyncWindow(Duration window) {
+        return new NodeStarts(askedAt, newest, firstToLose, complete, window);
     }
 
     /** Whether writes may be gone that were made while the given start was the newest. */

@@ -1,13 +1,11 @@
 package playlog.ingester;
 
-import static java.util.Objects.requireNonNull;
-
 import com.datastax.oss.driver.api.core.NoNodeAvailableException;
+import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.metadata.Node;
 import com.datastax.oss.driver.api.core.metadata.schema.KeyspaceMetadata;
-import com.datastax.oss.driver.api.core.servererrors.QueryValidationException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -26,24 +24,27 @@ import reactor.core.publisher.Mono;
  */
 final class RestartMonitor implements AutoCloseable {
     private static final Duration INTERVAL = Duration.ofSeconds(2);
-    private static final Duration DEFAULT_SYNC_PERIOD = Duration.ofSeconds(10);
 
     /** A node stops acknowledging when its last sync is one and a half periods old. This allows twice that. */
     private static final int PERIODS_UNTIL_SYNCED = 3;
 
+    private static final Duration DEFAULT_WINDOW = Duration.ofSeconds(10).multipliedBy(PERIODS_UNTIL_SYNCED);
+
+    private static final SimpleStatement START =
+            SimpleStatement.newInstance("SELECT gossip_generation FROM system.local WHERE key = 'local'");
+    private static final SimpleStatement SYNC_PERIOD =
+            SimpleStatement.newInstance("SELECT value FROM system_views.settings WHERE name = 'commitlog_sync_period'");
+
     private final Database database;
-    private final Duration syncWindow;
     private final Disposable schedule;
     private volatile NodeStarts latest;
 
     /** Asks for the first time, blocking. */
     RestartMonitor(Database database) {
         this.database = database;
-        syncWindow = Collections.max(List.of(DEFAULT_SYNC_PERIOD, syncPeriod(database)))
-                .multipliedBy(PERIODS_UNTIL_SYNCED);
-        latest = ask(0).blockOptional().orElseThrow(NoNodeAvailableException::new);
+        latest = ask(NodeStarts.UNKNOWN).blockOptional().orElseThrow(NoNodeAvailableException::new);
         schedule = Mono.delay(INTERVAL)
-                .then(Mono.defer(() -> ask(latest.newest())))
+                .then(Mono.defer(() -> ask(latest)))
                 // The driver knows no local node for a moment when the only one is replaced.
                 .onErrorComplete(FailureException.class)
                 .repeat()
@@ -54,34 +55,44 @@ final class RestartMonitor implements AutoCloseable {
         return latest;
     }
 
-    /** A node that runs this long after it acknowledged a write has it on disk. */
-    Duration syncWindow() {
-        return syncWindow;
-    }
-
     @Override
     public void close() {
         schedule.dispose();
     }
 
     /** Empty when no node answers. */
-    private Mono<NodeStarts> ask(long newestBefore) {
+    private Mono<NodeStarts> ask(NodeStarts before) {
         long askedAt = System.nanoTime();
         List<Node> nodes = database.localNodes();
         return Flux.fromIterable(nodes)
                 .flatMap(this::start)
                 .collectList()
                 .filter(starts -> !starts.isEmpty())
-                .map(starts -> NodeStarts.of(askedAt, starts, nodes.size(), hasOneReplica(nodes.get(0)), newestBefore));
+                .map(starts -> before.next(askedAt, starts, nodes.size(), hasOneReplica(nodes.get(0))))
+                // The settings can change only with a restart.
+                .flatMap(found -> found.newest() == before.newest()
+                        ? Mono.just(found)
+                        : syncWindow().map(found::withSyncWindow));
     }
 
     private Mono<Long> start(Node node) {
-        return Mono.fromCompletionStage(() -> database.session()
-                        .executeAsync(SimpleStatement.newInstance(
-                                        "SELECT gossip_generation FROM system.local WHERE key = 'local'")
-                                .setNode(node)))
+        return row(START.setNode(node)).map(local -> (long) local.getInt(0));
+    }
+
+    /** Cassandra starts only with a period of 0 if it syncs first, and with another if it does not. */
+    private Mono<Duration> syncWindow() {
+        return row(SYNC_PERIOD)
+                .mapNotNull(setting -> setting.getString(0))
+                .map(period -> Durations.parse(period).multipliedBy(PERIODS_UNTIL_SYNCED))
+                .map(window -> window.isZero() ? window : Collections.max(List.of(window, DEFAULT_WINDOW)))
+                .defaultIfEmpty(DEFAULT_WINDOW);
+    }
+
+    /** Empty when the node does not answer, or does not let this role read it. */
+    private Mono<Row> row(SimpleStatement statement) {
+        return Mono.fromCompletionStage(() -> database.session().executeAsync(statement))
                 .onErrorComplete(RuntimeException.class)
-                .map(result -> (long) requireNonNull(result.one()).getInt(0));
+                .mapNotNull(AsyncResultSet::one);
     }
 
     /** A keyspace that has been dropped counts as having one, which errs towards a replay. */
@@ -94,17 +105,5 @@ final class RestartMonitor implements AutoCloseable {
         return "1"
                 .equals(replication.getOrDefault(
                         local.getDatacenter(), replication.getOrDefault("replication_factor", "1")));
-    }
-
-    private static Duration syncPeriod(Database database) {
-        try {
-            Row setting = database.session()
-                    .execute("SELECT value FROM system_views.settings WHERE name = 'commitlog_sync_period'")
-                    .one();
-            String period = setting == null ? null : setting.getString(0);
-            return period == null ? DEFAULT_SYNC_PERIOD : Durations.parse(period);
-        } catch (QueryValidationException notPermitted) {
-            return DEFAULT_SYNC_PERIOD;
-        }
     }
 }

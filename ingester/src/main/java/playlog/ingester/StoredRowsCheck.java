@@ -25,8 +25,6 @@ final class StoredRowsCheck {
 
         NodeStarts nodeStarts();
 
-        Duration syncWindow();
-
         void forgetIndexedMonths();
     }
 
@@ -73,7 +71,7 @@ final class StoredRowsCheck {
         }
         pending = null;
         if (check.intact().join()) {
-            check.finished().forEach((claim, checkpoint) -> claim.sync().stored(checkpoint));
+            check.finished().forEach((claim, checkpoint) -> claim.sync().stored(checkpoint, nodes));
         } else {
             LOG.warn(
                     "months_by_user has lost rows, as after a TRUNCATE or a restore. Writing the uncommitted records again.");
@@ -100,7 +98,7 @@ final class StoredRowsCheck {
                 replayed += claim.finished().offset() - synced.offset();
                 claims.rewind(claim, new Commit(synced, latest.newest()));
             } else {
-                claim.sync().advance(latest, storage.syncWindow(), System.nanoTime());
+                claim.sync().advance(latest, System.nanoTime());
             }
         }
         if (replayed > 0) {

@@ -1,6 +1,5 @@
 package playlog.ingester;
 
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
 
@@ -19,8 +18,12 @@ final class SyncTracker {
         return commit;
     }
 
-    void stored(Checkpoint checkpoint) {
-        commit = new Commit(checkpoint, commit.synced(), commit.nodeStart());
+    void stored(Checkpoint checkpoint, NodeStarts nodes) {
+        boolean synced = nodes.syncWindow().isZero() && !needsReplay(nodes);
+        if (synced) {
+            unsynced.clear();
+        }
+        commit = new Commit(checkpoint, synced ? checkpoint : commit.synced(), commit.nodeStart());
     }
 
     boolean needsReplay(NodeStarts nodes) {
@@ -28,13 +31,15 @@ final class SyncTracker {
     }
 
     /** Only for nodes that {@linkplain #needsReplay need no replay}. */
-    void advance(NodeStarts nodes, Duration syncWindow, long nowNanos) {
+    void advance(NodeStarts nodes, long nowNanos) {
         if (!nodes.complete()) {
             return;
         }
         unsynced.add(new Stored(commit.stored(), nowNanos));
         Checkpoint synced = commit.synced();
-        while (!unsynced.isEmpty() && nodes.askedAt() - unsynced.element().byNanos() >= syncWindow.toNanos()) {
+        while (!unsynced.isEmpty()
+                && nodes.askedAt() - unsynced.element().byNanos()
+                        >= nodes.syncWindow().toNanos()) {
             synced = unsynced.remove().checkpoint();
         }
         commit = new Commit(commit.stored(), synced, nodes.newest());

@@ -87,7 +87,7 @@ class OffsetCommitterTest {
         observe(0, true, FIRST_START);
         observe(31, true, FIRST_START);
         storeAndCommit(20);
-        storage.nodes = NodeStarts.of(0, List.of(FIRST_START + 1), 1, true, 0);
+        storage.nodes = storage.nodes.next(0, List.of(FIRST_START + 1), 1, true);
 
         startIngester();
         assertThat(consumer.position(PARTITION)).isEqualTo(20);
@@ -98,10 +98,33 @@ class OffsetCommitterTest {
     }
 
     @Test
+    void aNodeThatSyncsFirstNeedsNoReplay() {
+        storage.nodes = storage.nodes.withSyncWindow(Duration.ZERO);
+        startIngester();
+        storeAndCommit(10);
+
+        observe(0, true, FIRST_START + 1);
+
+        assertThat(consumer.position(PARTITION)).isEqualTo(10);
+    }
+
+    @Test
+    void unlessItDidNotBeforeItsRestart() {
+        storeAndCommit(10);
+        storage.nodes = storage.nodes.next(0, List.of(FIRST_START + 1), 1, true).withSyncWindow(Duration.ZERO);
+        startIngester();
+        storeAndCommit(20);
+
+        observe(0, true, FIRST_START + 1);
+
+        assertThat(consumer.position(PARTITION)).isZero();
+    }
+
+    @Test
     void withOneReplicaASilentNodeHoldsTheSyncedOffsetBack() {
         storeAndCommit(10);
         observe(0, true, FIRST_START);
-        storage.nodes = NodeStarts.of(System.nanoTime() + SECONDS.toNanos(60), List.of(FIRST_START), 2, true, 0);
+        storage.nodes = storage.nodes.next(System.nanoTime() + SECONDS.toNanos(60), List.of(FIRST_START), 2, true);
         check.followNodes();
 
         observe(90, true, FIRST_START, FIRST_START + 1);
@@ -154,12 +177,11 @@ class OffsetCommitterTest {
     }
 
     private void observe(int secondsFromNow, boolean oneReplica, long... starts) {
-        storage.nodes = NodeStarts.of(
+        storage.nodes = storage.nodes.next(
                 System.nanoTime() + SECONDS.toNanos(secondsFromNow),
                 LongStream.of(starts).boxed().toList(),
                 starts.length,
-                oneReplica,
-                storage.nodes.newest());
+                oneReplica);
         check.followNodes();
     }
 
@@ -169,7 +191,8 @@ class OffsetCommitterTest {
 
     private static final class FakeStorage implements StoredRowsCheck.Storage {
         CompletableFuture<Boolean> intact = CompletableFuture.completedFuture(true);
-        NodeStarts nodes = NodeStarts.of(0, List.of(FIRST_START), 1, true, 0);
+        NodeStarts nodes =
+                NodeStarts.UNKNOWN.next(0, List.of(FIRST_START), 1, true).withSyncWindow(Duration.ofSeconds(30));
         int forgotten;
 
         @Override
@@ -180,11 +203,6 @@ class OffsetCommitterTest {
         @Override
         public NodeStarts nodeStarts() {
             return nodes;
-        }
-
-        @Override
-        public Duration syncWindow() {
-            return Duration.ofSeconds(30);
         }
 
         @Override
