@@ -7,11 +7,12 @@ import com.netflix.concurrency.limits.Limit;
 import com.netflix.concurrency.limits.limit.AIMDLimit;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.Queue;
+import java.util.Deque;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.MonoSink;
@@ -25,7 +26,7 @@ final class ConcurrencyLimit {
 
     private final Limit limit;
     private final Executor serial = new SerialExecutor();
-    private final Queue<Runnable> waiting = new ArrayDeque<>();
+    private final Deque<Runnable> waiting = new ArrayDeque<>();
     private final AtomicInteger inFlight = new AtomicInteger();
 
     ConcurrencyLimit(int ceiling, Duration slow) {
@@ -40,10 +41,12 @@ final class ConcurrencyLimit {
 
     /** Each subscription makes the request once. It holds its place until it is answered, even if cancelled. */
     <T> Mono<T> run(Supplier<CompletionStage<T>> request) {
-        return Mono.create(sink -> serial.execute(() -> {
-            waiting.add(() -> start(request, sink));
-            admit();
-        }));
+        return run(request, waiting::addLast);
+    }
+
+    /** Like {@link #run}, but ahead of the requests that wait. */
+    <T> Mono<T> runNext(Supplier<CompletionStage<T>> request) {
+        return run(request, waiting::addFirst);
     }
 
     int limit() {
@@ -52,6 +55,13 @@ final class ConcurrencyLimit {
 
     int inFlight() {
         return inFlight.get();
+    }
+
+    private <T> Mono<T> run(Supplier<CompletionStage<T>> request, Consumer<Runnable> enqueue) {
+        return Mono.create(sink -> serial.execute(() -> {
+            enqueue.accept(() -> start(request, sink));
+            admit();
+        }));
     }
 
     private void admit() {

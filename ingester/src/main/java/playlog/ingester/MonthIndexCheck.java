@@ -43,10 +43,9 @@ final class MonthIndexCheck {
         // Writing first leaves no moment in which a loss would take no marker that is read later.
         return (cache.additions() == coveredAdditions ? Mono.<Void>empty() : renew())
                 .thenMany(Flux.fromIterable(expected))
-                .flatMap(marker -> requests.read(markers.select(marker)))
-                .count()
-                .flatMap(found ->
-                        found == expected.size() ? Mono.just(true) : startOver().thenReturn(false));
+                .flatMap(marker -> requests.existsNext(markers.select(marker)))
+                .reduce(Boolean::logicalAnd)
+                .flatMap(intact -> intact ? Mono.just(true) : startOver().thenReturn(false));
     }
 
     private Mono<Void> renew() {
@@ -59,7 +58,7 @@ final class MonthIndexCheck {
         }
         newest = UUID.randomUUID();
         mutations.add(markers.insert(newest));
-        return requests.write(mutations);
+        return requests.writeNext(mutations);
     }
 
     private Mono<Void> startOver() {

@@ -5,7 +5,6 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
-import com.datastax.oss.driver.api.core.cql.Statement;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
@@ -13,9 +12,9 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import playlog.service.Crash;
 import playlog.service.FailureException;
 import playlog.store.Database;
 import playlog.store.Mutation;
@@ -50,13 +49,23 @@ final class Requests {
                 .<Function<ByteBuffer, Object>>map(ring -> key -> ring.getReplicas(keyspace, key))
                 .orElse(key -> key);
         return Mono.when(Packing.pack(mutations, replicasOf).stream()
-                .map(batch -> send(() -> execute(WireBatch.of(keyspace, batch), Mutation.rows(batch))))
+                .map(batch -> send(limit.run(() -> execute(batch))))
                 .toList());
     }
 
     /** The rows of the first page. */
     Flux<Row> read(BoundStatement statement) {
-        return send(() -> session.executeAsync(statement)).flatMapIterable(AsyncResultSet::currentPage);
+        return send(limit.run(() -> session.executeAsync(statement))).flatMapIterable(AsyncResultSet::currentPage);
+    }
+
+    /** Sends one small batch ahead of the waiting writes, for what a commit waits on. */
+    Mono<Void> writeNext(List<Mutation> batch) {
+        return send(limit.runNext(() -> execute(batch))).then();
+    }
+
+    /** Whether the read finds a row. It goes ahead of the waiting writes too. */
+    Mono<Boolean> existsNext(BoundStatement statement) {
+        return send(limit.runNext(() -> session.executeAsync(statement))).map(result -> result.remaining() > 0);
     }
 
     /** Whether some request has failed and has not got through since. */
@@ -64,14 +73,15 @@ final class Requests {
         return retrying.get() > 0;
     }
 
-    private CompletionStage<AsyncResultSet> execute(Statement<?> request, int rows) {
+    private CompletionStage<AsyncResultSet> execute(List<Mutation> batch) {
         long start = System.nanoTime();
-        return session.executeAsync(request)
-                .whenComplete((result, failure) -> metrics.wrote(rows, System.nanoTime() - start));
+        return session.executeAsync(WireBatch.of(keyspace, batch))
+                .whenComplete((result, failure) -> metrics.wrote(Mutation.rows(batch), System.nanoTime() - start));
     }
 
-    private Mono<AsyncResultSet> send(Supplier<CompletionStage<AsyncResultSet>> request) {
-        Mono<AsyncResultSet> attempt = limit.run(request);
+    private Mono<AsyncResultSet> send(Mono<AsyncResultSet> request) {
+        // An Error thrown further down comes back through here, and operators that have completed would drop it unseen.
+        Mono<AsyncResultSet> attempt = request.doOnError(Error.class, error -> Crash.of(Thread.currentThread(), error));
         return attempt.onErrorResume(this::noteIfRetriable, first -> retry(attempt));
     }
 
@@ -91,7 +101,7 @@ final class Requests {
     }
 
     private boolean noteIfRetriable(Throwable failure) {
-        if (RetryCause.refusesRows(failure) || failure instanceof Error || session.isClosed()) {
+        if (RetryCause.refusesRows(failure) || session.isClosed()) {
             return false;
         }
         RetryCause cause = RetryCause.of(failure);

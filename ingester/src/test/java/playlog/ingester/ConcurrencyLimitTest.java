@@ -44,6 +44,18 @@ class ConcurrencyLimitTest {
         assertThat(failures).hasValue(50_000);
     }
 
+    @Test
+    void aRequestCanPassTheQueueButNotTheLimit() {
+        IntStream.range(0, 1_000).forEach(i -> request());
+        var next =
+                limit.runNext(() -> CompletableFuture.completedFuture("next")).toFuture();
+        assertThat(next).isNotDone();
+
+        answer(1, future -> future.complete("ok"));
+
+        assertThat(next).isCompletedWithValue("next");
+    }
+
     private void request() {
         limit.<String>run(() -> {
                     var future = new CompletableFuture<String>();

@@ -1,4 +1,4 @@
-package playlog.e2e;
+package playlog.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -14,11 +14,17 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import playlog.e2e.Deployment;
+import playlog.e2e.Endpoint;
+import playlog.e2e.Program;
+import playlog.e2e.Servers;
+import playlog.e2e.Stored;
 import playlog.event.EventWriter;
 import playlog.event.Play;
 import playlog.kafka.Topic;
 
 /** What an ingester makes of the group that it joins, and of the offsets that it finds there. */
+@FaultTest
 class ConsumerGroupIT {
     @AutoClose
     private final Deployment deployment = new Deployment(Servers.shared()).withSchema("--partitions=2");

@@ -1,4 +1,4 @@
-package playlog.e2e;
+package playlog.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,9 +11,13 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import playlog.e2e.Deployment;
+import playlog.e2e.Servers;
+import playlog.e2e.Stored;
 import playlog.event.Play;
 
 /** Tables that lose their rows under a running ingester, whose cache of the month index must not outlive them. */
+@FaultTest
 class LostRowsIT {
     @AutoClose
     private static final Deployment deployment = new Deployment(Servers.shared()).withSchema();
