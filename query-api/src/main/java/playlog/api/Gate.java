@@ -6,7 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import java.time.Duration;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -31,17 +31,25 @@ import reactor.core.publisher.Sinks;
 final class Gate {
     /**
      * @param widthPerKey the most places that one key's reads can have
+     * @param widthPerQuickKey the same while its reads are quick, so that a popular key need not queue
      * @param patience how long a new request waits before it is shed
      * @param room how many may wait before new requests are shed at once; one key can fill half of what others leave
      */
-    record Limits(int width, int widthPerKey, Duration patience, int room) {}
+    record Limits(int width, int widthPerKey, int widthPerQuickKey, Duration patience, int room) {
+        Limits(int width, int widthPerKey, Duration patience, int room) {
+            this(width, widthPerKey, widthPerKey, patience, room);
+        }
+    }
+
+    /** An ordinary page takes a few milliseconds, and one past tens of thousands of tombstones longer than this. */
+    private static final long QUICK_NANOS = Duration.ofMillis(30).toNanos();
 
     private final Limits limits;
     private final ScheduledExecutorService executor;
     private final Multiset<Object> running = HashMultiset.create();
 
-    /** The keys with a read that succeeded since they were last idle. */
-    private final Set<Object> succeeded = new HashSet<>();
+    /** The places that a key may have, by its last read that succeeded since it was idle. */
+    private final Map<Object, Integer> widths = new HashMap<>();
 
     /** Keys are in the order of their turns. */
     private final Map<Object, Set<Runnable>> waiting = new LinkedHashMap<>();
@@ -90,14 +98,16 @@ final class Gate {
 
     private <T> void run(Object key, Supplier<CompletionStage<T>> read, CompletableFuture<T> result) {
         if (result.isCancelled()) {
-            leave(key, false);
+            leave(key);
             return;
         }
+        long start = System.nanoTime();
         CompletableFuture.completedStage(read).thenCompose(Supplier::get).whenComplete((value, failure) -> {
-            leave(key, failure == null);
             if (failure == null) {
+                leaveAfterSuccess(key, System.nanoTime() - start);
                 result.complete(value);
             } else {
+                leave(key);
                 result.completeExceptionally(failure);
             }
         });
@@ -129,11 +139,13 @@ final class Gate {
         return true;
     }
 
-    private synchronized void leave(Object key, boolean success) {
+    private synchronized void leaveAfterSuccess(Object key, long nanos) {
+        widths.put(key, nanos < QUICK_NANOS ? limits.widthPerQuickKey() : limits.widthPerKey());
+        leave(key);
+    }
+
+    private synchronized void leave(Object key) {
         running.remove(key);
-        if (success) {
-            succeeded.add(key);
-        }
         for (Object next = nextInTurn(); next != null; next = nextInTurn()) {
             startFirst(next);
         }
@@ -161,13 +173,12 @@ final class Gate {
     }
 
     private boolean hasPlaceFor(Object key) {
-        return running.size() < limits.width()
-                && running.count(key) < (succeeded.contains(key) ? limits.widthPerKey() : 1);
+        return running.size() < limits.width() && running.count(key) < widths.getOrDefault(key, 1);
     }
 
     private void forgetIfIdle(Object key) {
         if (!running.contains(key) && !waiting.containsKey(key)) {
-            succeeded.remove(key);
+            widths.remove(key);
         }
     }
 }

@@ -32,7 +32,7 @@ record Gates(Gate small, Gate large, Gate sliced, Gate summaries, Gate largeSumm
     /** Slow work may queue for only part of the requests that can be under way. */
     Gates(ScheduledExecutorService executor, int maxRequests) {
         this(
-                new Gate(new Limits(64, 8, PATIENCE, Integer.MAX_VALUE), executor),
+                new Gate(new Limits(64, 8, 64, PATIENCE, Integer.MAX_VALUE), executor),
                 new Gate(new Limits(4, 2, PATIENCE, Integer.MAX_VALUE), executor),
                 new Gate(new Limits(2, 1, SLOW_WORK_PATIENCE, maxRequests / 2), executor),
                 new Gate(new Limits(16, 2, SLOW_WORK_PATIENCE, maxRequests / 2), executor),
