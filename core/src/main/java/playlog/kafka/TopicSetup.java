@@ -27,7 +27,7 @@ import playlog.service.FailureException;
 
 /** Creates the missing topics. One that exists may have other consumers, so it changes only on request. */
 public final class TopicSetup {
-    private static final Duration DEFAULT_RETENTION = Duration.ofDays(7);
+    public static final Duration DEFAULT_RETENTION = Duration.ofDays(7);
     private static final int MAX_REPLICAS = 3;
 
     private final KafkaOptions kafka;

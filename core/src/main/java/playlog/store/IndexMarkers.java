@@ -22,8 +22,7 @@ public final class IndexMarkers {
     private final PreparedStatement delete;
 
     public IndexMarkers(Database database) {
-        insert = database.prepare(
-                "INSERT INTO $keyspace.months_by_user (id, month) VALUES (?, ?) USING TIMESTAMP ? AND TTL ?");
+        insert = database.prepare(PlayWrites.INDEX_MONTH);
         select = database.prepare("SELECT id FROM $keyspace.months_by_user WHERE id = ? AND month = ?");
         // Of the whole partition, since a row's tombstone would count against anyone's scan of the table.
         delete = database.prepare("DELETE FROM $keyspace.months_by_user USING TIMESTAMP ? WHERE id = ?");

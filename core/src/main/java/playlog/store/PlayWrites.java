@@ -8,6 +8,9 @@ import playlog.event.MonthBucket;
 
 /** The statements that store and delete plays. Each binds its write time, since a batch ignores its children's. */
 public final class PlayWrites {
+    static final String INDEX_MONTH =
+            "INSERT INTO $keyspace.months_by_user (id, month) VALUES (?, ?) USING TIMESTAMP ? AND TTL ?";
+
     private final Retention retention;
     private final Wire insert;
     private final Wire delete;
@@ -23,8 +26,7 @@ public final class PlayWrites {
                 DELETE FROM $keyspace.tracks_by_user USING TIMESTAMP ?
                 WHERE id = ? AND month = ? AND timestamp = ?
                     AND album_year = ? AND number = ? AND album_title = ? AND title = ? AND performer = ?"""));
-        indexMonth = new Wire(database.prepare(
-                "INSERT INTO $keyspace.months_by_user (id, month) VALUES (?, ?) USING TIMESTAMP ? AND TTL ?"));
+        indexMonth = new Wire(database.prepare(INDEX_MONTH));
     }
 
     /** The rows must share one month bucket. */

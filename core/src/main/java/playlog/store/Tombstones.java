@@ -6,6 +6,7 @@ import com.google.common.primitives.Ints;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
+import playlog.kafka.TopicSetup;
 import playlog.service.FailureException;
 
 /** How long Cassandra must keep a removal: past every replay of what it removed, or erased plays could return. */
@@ -13,8 +14,8 @@ public final class Tombstones {
     /** The longest that a dead letter may wait for its retry. */
     public static final Duration RETRY_WINDOW = Duration.ofDays(7);
 
-    /** Enough for topics that keep their records for a week. */
-    static final Duration DEFAULT_LIFE = Duration.ofSeconds(secondsNeeded(Duration.ofDays(7)));
+    /** Enough for new topics. */
+    static final Duration DEFAULT_LIFE = Duration.ofSeconds(secondsNeeded(TopicSetup.DEFAULT_RETENTION));
 
     private static final CqlIdentifier GC_GRACE = CqlIdentifier.fromInternal("gc_grace_seconds");
 
