@@ -1,16 +1,15 @@
 package playlog.faults;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.time.ZoneOffset.UTC;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 import static playlog.e2e.ApiClient.NDJSON;
 import static playlog.e2e.ApiClient.plays;
+import static playlog.faults.ApiTables.FULL_MONTH;
+import static playlog.faults.ApiTables.summary;
 
-import com.datastax.oss.driver.api.core.cql.BatchStatement;
-import com.datastax.oss.driver.api.core.cql.BatchType;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,15 +19,12 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -39,68 +35,48 @@ import playlog.e2e.ApiClient;
 import playlog.e2e.Deployment;
 import playlog.e2e.Endpoint;
 import playlog.e2e.Program;
-import playlog.e2e.Scratch;
 import playlog.e2e.Servers;
 import playlog.event.Fields;
 import playlog.local.LocalCassandra;
-import playlog.local.Ports;
-import playlog.store.Schema;
-import reactor.core.publisher.Flux;
 
 /** The API in its default 256 MiB heap, against a Cassandra of its own and clients that misbehave. */
 @EnabledIfSystemProperty(named = "faults", matches = "short|long")
 class ApiFaultsIT {
     private static final UUID HEAVY = new UUID(0, 1);
     private static final UUID WORDY = new UUID(0, 2);
-    private static final UUID ORDINARY = new UUID(0, 3);
-    private static final int ORDINARY_PLAYS = 2400;
     private static final int HEAVY_PLAYS = 1_000_000;
-    private static final int FULL_MONTH = 148_800;
-
-    /** It divides a full month, so a batch has one partition. */
-    private static final int BATCH_ROWS = 1200;
 
     private static final int MAX_REQUESTS = 100;
     private static final Duration PROMPTLY = Duration.ofSeconds(8);
     private static final Duration RECOVERY = Duration.ofSeconds(15);
     private static final String IN_FLIGHT = "playlog_api_requests_in_flight";
 
+    private static ApiTables tables;
     private static LocalCassandra cassandra;
     private static Deployment deployment;
     private static Endpoint endpoint;
     private static ApiClient api;
 
-    /** An API that takes the default number of requests. */
-    private static Endpoint roomy;
-
     @BeforeAll
     static void start() {
-        cassandra = new LocalCassandra(Scratch.folder("cassandra"), Ports.free(), Map.of());
-        Servers.start(cassandra);
-        // The API needs no Kafka, so the rows are written directly.
-        deployment = new Deployment(new Servers("unused", cassandra.address()));
-        Schema.statements(deployment.database().keyspace(), Map.of("datacenter1", 1))
-                .forEach(deployment::cql);
+        tables = new ApiTables();
+        cassandra = tables.cassandra;
+        deployment = tables.deployment;
         endpoint = deployment.serve(Map.of(), "--max-requests=" + MAX_REQUESTS);
-        roomy = deployment.serve(Map.of());
-        insert(HEAVY, HEAVY_PLAYS, n -> "Track " + n);
+        tables.insert(HEAVY, HEAVY_PLAYS, n -> "Track " + n);
         // The costliest text: two bytes a character in memory, and six in JSON.
-        insert(WORDY, 1001, n -> "Ā" + "\u0001".repeat(Fields.MAX_TEXT_BYTES - 2));
-        insert(ORDINARY, ORDINARY_PLAYS, n -> "Track " + n);
+        tables.insert(WORDY, 1001, n -> "Ā" + "\u0001".repeat(Fields.MAX_TEXT_BYTES - 2));
         api = new ApiClient(endpoint.awaitReady());
-        roomy.awaitReady();
     }
 
     @AfterAll
     static void stop() {
-        deployment.close();
-        cassandra.process().destroyForcibly();
+        tables.close();
     }
 
     @AfterEach
     void nothingIsLeftBehind() {
         await().atMost(RECOVERY).until(() -> endpoint.metric(IN_FLIGHT) == 0);
-        awaitRecovery(roomy);
         api.get(200, plays(HEAVY));
         api.get(200, plays(HEAVY) + "?limit=1000");
         assertThat(endpoint.program().err()).doesNotContain("ERROR", "Track ", HEAVY.toString());
@@ -119,18 +95,6 @@ class ApiFaultsIT {
     }
 
     @Test
-    void manyLargeSummariesAtOnceAreAllCountedAndLeaveRoomForOthers() {
-        // Together their counts would take more than the heap.
-        List<CompletableFuture<HttpResponse<String>>> summaries =
-                Stream.generate(() -> send(roomy, summary(HEAVY))).limit(16).toList();
-
-        assertOthersAreServedDuring(summaries);
-
-        assertThat(summaries)
-                .allSatisfy(summary -> assertThat(summary.join().body()).contains("\"plays\":" + FULL_MONTH));
-    }
-
-    @Test
     void summariesWhoseClientsHangUpAreNotFinished() throws IOException {
         List<Socket> clients = new ArrayList<>();
         for (int client = 0; client < 20; client++) {
@@ -143,31 +107,6 @@ class ApiFaultsIT {
         }
 
         await().until(() -> endpoint.metric("playlog_api_request_seconds_count", "/summary", "status=\"499\"") >= 10);
-    }
-
-    @Test
-    void readsPastTheStockNumberOfTombstonesAreRightAndLeaveRoomForOthers() {
-        UUID user = new UUID(0, 4);
-        insert(user, 2, n -> "Kept " + n);
-        Instant later = Instant.parse("2020-01-02T00:00:00Z");
-        write("""
-                DELETE FROM $keyspace.tracks_by_user WHERE id = ? AND month = '2020-01-01' AND timestamp = ?
-                AND album_title = '' AND album_year = 0 AND number = 0 AND title = 'Gone' AND performer = ''
-                """, 101_000, n -> new Object[] {user, later.plusSeconds(n)});
-        write("DELETE FROM $keyspace.albums_by_genre WHERE genre = 'Left' AND year = 2001 AND title = ?", 102_000, n ->
-                new Object[] {"Album " + n});
-        deployment.cql(
-                "INSERT INTO $keyspace.albums_by_genre (genre, year, title, performer) VALUES ('Left', 2001, 'Kept', 'P')");
-
-        List<CompletableFuture<HttpResponse<String>>> reads = Stream.of(
-                        plays(user) + "?limit=1", plays(user) + "?limit=1000", summary(user), "/v1/albums?genre=Left")
-                .flatMap(target -> Stream.generate(() -> send(roomy, target)).limit(8))
-                .toList();
-
-        assertOthersAreServedDuring(reads);
-
-        assertThat(reads).allSatisfy(read -> assertThat(read.join().body()).contains("Kept"));
-        assertThat(api.get(plays(user), "Accept", NDJSON).body().lines()).hasSize(2);
     }
 
     @Test
@@ -251,18 +190,6 @@ class ApiFaultsIT {
         }
     }
 
-    private static void assertOthersAreServedDuring(List<? extends CompletableFuture<?>> requests) {
-        var other = new ApiClient(roomy);
-        await().atMost(Duration.ofMinutes(2)).until(() -> {
-            assertThat(other.get(200, summary(ORDINARY)).get("plays").asInt()).isEqualTo(ORDINARY_PLAYS);
-            assertThat(other.get(plays(ORDINARY), "Accept", NDJSON).body().lines())
-                    .hasSize(ORDINARY_PLAYS);
-            other.get(200, plays(ORDINARY) + "?limit=1000");
-            other.get(200, plays(ORDINARY));
-            return requests.stream().allMatch(CompletableFuture::isDone);
-        });
-    }
-
     private static void assertOutage(Endpoint of) {
         var client = new ApiClient(of);
         assertThat(client.get("/readyz").body()).contains("Cassandra");
@@ -286,15 +213,6 @@ class ApiFaultsIT {
         return responses.stream().map(response -> response.join().statusCode()).toList();
     }
 
-    private static CompletableFuture<HttpResponse<String>> send(Endpoint to, String target) {
-        return Endpoint.HTTP.sendAsync(
-                HttpRequest.newBuilder(URI.create(to.url() + target)).build(), BodyHandlers.ofString());
-    }
-
-    private static String summary(UUID user) {
-        return "/v1/users/" + user + "/summary?month=2020-01";
-    }
-
     private static <T> HttpResponse<T> export(Endpoint of, HttpResponse.BodyHandler<T> handler) throws Exception {
         return Endpoint.HTTP.send(
                 HttpRequest.newBuilder(URI.create(of.url() + plays(HEAVY)))
@@ -312,33 +230,5 @@ class ApiFaultsIT {
 
     private static String request(UUID user, String type) {
         return "GET " + plays(user) + "?limit=1000 HTTP/1.1\r\nHost: localhost\r\nAccept: " + type + "\r\n\r\n";
-    }
-
-    /** Fills months from January 2020 on, with one text for a play's title, performer and album. */
-    private static void insert(UUID user, int count, IntFunction<String> text) {
-        write("""
-                INSERT INTO $keyspace.tracks_by_user (id, month, timestamp, album_title, album_year, number, title, performer)
-                VALUES (?, ?, ?, ?, 0, 0, ?, ?)
-                """, count, n -> {
-            LocalDate month = LocalDate.of(2020, 1, 1).plusMonths(n / FULL_MONTH);
-            if (n % FULL_MONTH == 0) {
-                deployment.cql("INSERT INTO $keyspace.months_by_user (id, month) VALUES (?, ?)", user, month);
-            }
-            String name = text.apply(n);
-            Instant timestamp = month.atStartOfDay().toInstant(UTC).plusSeconds(n % FULL_MONTH);
-            return new Object[] {user, month, timestamp, name, name, name};
-        });
-    }
-
-    private static void write(String cql, int count, IntFunction<Object[]> values) {
-        var statement = deployment.database().prepare(cql);
-        Flux.range(0, count)
-                .map(n -> statement.bind(values.apply(n)))
-                .buffer(BATCH_ROWS)
-                .toStream(1)
-                .forEach(rows -> deployment
-                        .database()
-                        .session()
-                        .execute(BatchStatement.newInstance(BatchType.UNLOGGED).addAll(rows)));
     }
 }
