@@ -1,7 +1,7 @@
 FROM maven:3.9.11-eclipse-temurin-17 AS build
 WORKDIR /source
 COPY . .
-RUN --mount=type=cache,target=/root/.m2 mvn -B -q -Dquick -Dmaven.test.skip package
+RUN --mount=type=cache,target=/root/.m2 mvn -B -q -Dquick -Dmaven.test.skip -pl app -am package
 
 FROM eclipse-temurin:17.0.20_8-jre-noble
 # The distribution's servers/ folder is left out: only `playlog dev` uses it.

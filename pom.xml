@@ -14,10 +14,12 @@
     <module>core</module>
     <module>ingester</module>
     <module>query-api</module>
+    <module>importer</module>
     <module>load</module>
     <module>app/servers/kafka</module>
     <module>app/servers/cassandra</module>
     <module>app</module>
+    <module>system-tests</module>
   </modules>
 
   <properties>
@@ -79,6 +81,16 @@
         <artifactId>caffeine</artifactId>
         <version>3.3.1</version>
       </dependency>
+      <dependency>
+        <groupId>org.assertj</groupId>
+        <artifactId>assertj-core</artifactId>
+        <version>3.27.7</version>
+      </dependency>
+      <dependency>
+        <groupId>org.awaitility</groupId>
+        <artifactId>awaitility</artifactId>
+        <version>4.4.0</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -96,7 +108,6 @@
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
-      <version>3.27.7</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -108,7 +119,6 @@
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
-      <version>4.4.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -166,12 +176,13 @@
   </build>
 
   <profiles>
-    <!-- The sink that load/bench compares with. It is no part of the default build or the distribution. -->
+    <!-- The benchmark and the sink it compares with. They are no part of the default build or the distribution. -->
     <profile>
-      <id>peer</id>
+      <id>benchmark</id>
       <modules>
-        <module>load/peer/libraries</module>
-        <module>load/peer</module>
+        <module>load/benchmark/datastax-sink/libraries</module>
+        <module>load/benchmark/datastax-sink</module>
+        <module>load/benchmark</module>
       </modules>
     </profile>
 

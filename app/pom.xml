@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>playlog-app</artifactId>
-  <description>The playlog command, local servers, the distribution and end-to-end tests.</description>
+  <description>The playlog command, local servers and the distribution.</description>
 
   <dependencies>
     <dependency>
@@ -21,6 +21,11 @@
     <dependency>
       <groupId>playlog</groupId>
       <artifactId>playlog-query-api</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>playlog</groupId>
+      <artifactId>playlog-importer</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -59,44 +64,7 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <dependency>
-      <groupId>org.testcontainers</groupId>
-      <artifactId>testcontainers-kafka</artifactId>
-      <version>2.0.5</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.testcontainers</groupId>
-      <artifactId>testcontainers-cassandra</artifactId>
-      <version>2.0.5</version>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>com.datastax.cassandra</groupId>
-          <artifactId>cassandra-driver-core</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.seleniumhq.selenium</groupId>
-      <artifactId>selenium-chrome-driver</artifactId>
-      <version>4.55.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.atlassian.oai</groupId>
-      <artifactId>swagger-request-validator-core</artifactId>
-      <version>2.46.1</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
-
-  <properties>
-    <!-- Where end-to-end tests get Kafka and Cassandra: "local" child JVMs or "docker". -->
-    <servers>local</servers>
-    <!-- The form of the fault tests: "none", "short" or "long". -->
-    <faults>none</faults>
-  </properties>
 
   <build>
     <plugins>
@@ -147,29 +115,6 @@
                 <format>tar.gz</format>
               </formats>
             </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-        <version>3.6.1</version>
-        <configuration>
-          <argLine>-Xmx2g -XX:+UseSerialGC</argLine>
-          <systemPropertyVariables>
-            <playlog.home>${project.build.directory}/playlog/playlog</playlog.home>
-            <playlog.archive>${project.build.directory}/playlog-${project.version}.tar.gz</playlog.archive>
-            <servers>${servers}</servers>
-            <faults>${faults}</faults>
-            <samples>${samples}</samples>
-            <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
-          </systemPropertyVariables>
-        </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
-            </goals>
           </execution>
         </executions>
       </plugin>

@@ -10,18 +10,13 @@
   </parent>
 
   <artifactId>playlog-load</artifactId>
-  <description>All that publishes: the load generator and the importers.</description>
+  <description>The load generator and its verifier.</description>
 
   <dependencies>
     <dependency>
       <groupId>playlog</groupId>
-      <artifactId>playlog-core</artifactId>
+      <artifactId>playlog-importer</artifactId>
       <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-csv</artifactId>
-      <version>1.14.1</version>
     </dependency>
     <dependency>
       <groupId>org.hdrhistogram</groupId>

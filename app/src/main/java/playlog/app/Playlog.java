@@ -15,15 +15,15 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 import playlog.api.ServeCommand;
-import playlog.imports.EraseCommand;
-import playlog.imports.ImportCommand;
-import playlog.ingester.DeadLettersCommand;
-import playlog.ingester.IngestCommand;
+import playlog.app.dev.DevCommand;
+import playlog.cli.DurationConverter;
+import playlog.cli.FailureException;
+import playlog.cli.UsageException;
+import playlog.importer.ImportCommand;
+import playlog.ingest.IngestCommand;
+import playlog.ingest.deadletter.cli.DeadLettersCommand;
 import playlog.load.LoadCommand;
-import playlog.service.Durations;
-import playlog.service.FailureException;
-import playlog.service.Service;
-import playlog.service.UsageException;
+import playlog.runtime.Service;
 
 /** The {@code playlog} command. */
 @Command(
@@ -58,15 +58,15 @@ public final class Playlog {
     private Playlog() {}
 
     public static void main(String[] arguments) {
-        StopSignal.exit(commandLine(System.getenv())
-                .setExecutionStrategy(parsed -> execute(parsed, StopSignal::interruptThisThread))
+        ShutdownHook.exit(commandLine(System.getenv())
+                .setExecutionStrategy(parsed -> execute(parsed, ShutdownHook::interruptThisThread))
                 .execute(arguments));
     }
 
     /** The command, with the given variables as its options' defaults. */
     public static CommandLine commandLine(Map<String, String> environment) {
         CommandLine command = new CommandLine(new Playlog())
-                .registerConverter(Duration.class, Durations::parse)
+                .registerConverter(Duration.class, DurationConverter::parse)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setOut(new PrintWriter(new OutputStreamWriter(System.out, UTF_8), true))
@@ -74,7 +74,7 @@ public final class Playlog {
                 .setExecutionStrategy(parsed -> execute(parsed, () -> {}))
                 .setParameterExceptionHandler(Playlog::wrongUsage)
                 .setExecutionExceptionHandler(Playlog::failed);
-        Variables.bind(command, environment);
+        EnvironmentOptions.bind(command, environment);
         return command;
     }
 

@@ -19,17 +19,17 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
+import playlog.cassandra.CassandraOptions;
+import playlog.cassandra.KeyspaceSession;
+import playlog.cassandra.schema.Schema;
+import playlog.cassandra.schema.SchemaSetup;
+import playlog.cassandra.schema.SchemaValidator;
+import playlog.cassandra.schema.TombstoneLifetime;
+import playlog.cli.FailureException;
+import playlog.cli.UnreachableException;
+import playlog.cli.UsageException;
 import playlog.kafka.KafkaOptions;
 import playlog.kafka.TopicSetup;
-import playlog.service.FailureException;
-import playlog.service.UnreachableException;
-import playlog.service.UsageException;
-import playlog.store.CassandraOptions;
-import playlog.store.Database;
-import playlog.store.Schema;
-import playlog.store.SchemaCheck;
-import playlog.store.SchemaSetup;
-import playlog.store.Tombstones;
 
 /** {@code playlog schema}. Concurrent schema changes are unsafe in Cassandra, so no service makes any. */
 @Command(name = "schema", description = "Create or upgrade the keyspace, tables and topics. Safe to repeat.")
@@ -96,11 +96,11 @@ final class SchemaCommand implements Runnable {
             return;
         }
         Map<String, Integer> chosen = chosenReplication();
-        try (Database database = cassandra.connect(DRIVER_TUNING, null)) {
+        try (KeyspaceSession database = cassandra.connect(DRIVER_TUNING, null)) {
             createTables(database, chosen);
-            Tombstones.keepLongEnough(database, setUpTopics(out), out::println);
+            TombstoneLifetime.keepLongEnough(database, setUpTopics(out), out::println);
         } catch (DriverException e) {
-            throw SchemaCheck.explain(e);
+            throw SchemaValidator.explain(e);
         }
         out.printf(
                 "Keyspace %s is at schema version %d, and the topics are ready.%n",
@@ -110,7 +110,7 @@ final class SchemaCommand implements Runnable {
     private void printCql(PrintWriter out) {
         Map<String, Integer> replicas = chosenReplication();
         if (replicas.isEmpty()) {
-            try (Database database = cassandra.connect(DRIVER_TUNING, null)) {
+            try (KeyspaceSession database = cassandra.connect(DRIVER_TUNING, null)) {
                 replicas = defaultReplication(database);
             } catch (UnreachableException e) {
                 out.println("-- Cassandra does not answer, so the replication is a single node's. See --replication.");
@@ -120,10 +120,10 @@ final class SchemaCommand implements Runnable {
         Schema.statements(cassandra.keyspace(), replicas).forEach(statement -> out.println(statement + ";\n"));
     }
 
-    private static void createTables(Database database, Map<String, Integer> chosen) {
-        SchemaCheck.requireNotNewer(database);
+    private static void createTables(KeyspaceSession database, Map<String, Integer> chosen) {
+        SchemaValidator.requireNotNewer(database);
         SchemaSetup.apply(database, chosen.isEmpty() ? defaultReplication(database) : chosen);
-        SchemaCheck.require(database);
+        SchemaValidator.require(database);
         requireReplication(database, chosen);
     }
 
@@ -134,7 +134,7 @@ final class SchemaCommand implements Runnable {
     }
 
     /** New replicas start empty, so changing the replication needs a repair, which is the operator's to time. */
-    private static void requireReplication(Database database, Map<String, Integer> wanted) {
+    private static void requireReplication(KeyspaceSession database, Map<String, Integer> wanted) {
         Map<String, String> actual = database.metadata().getReplication();
         if (!wanted.entrySet().stream().allMatch(dc -> dc.getValue().toString().equals(actual.get(dc.getKey())))) {
             throw new FailureException(
@@ -155,7 +155,7 @@ final class SchemaCommand implements Runnable {
         return replicas;
     }
 
-    private static Map<String, Integer> defaultReplication(Database database) {
+    private static Map<String, Integer> defaultReplication(KeyspaceSession database) {
         List<Node> nodes = database.localNodes();
         return Map.of(requireNonNull(nodes.get(0).getDatacenter()), Math.min(MAX_DEFAULT_REPLICAS, nodes.size()));
     }

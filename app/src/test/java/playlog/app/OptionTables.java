@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;
+import playlog.app.dev.DevCommand;
 
 /** The commands' options as Markdown, for docs/configuration.md. */
 final class OptionTables {
@@ -17,7 +18,7 @@ final class OptionTables {
         Map<String, Map<String, String>> sections = new LinkedHashMap<>();
         commands(root)
                 .forEach(command -> command.getCommandSpec().options().stream()
-                        .filter(Variables::isSetting)
+                        .filter(EnvironmentOptions::isSetting)
                         .forEach(option -> sections.computeIfAbsent(
                                         section(command, option), title -> new LinkedHashMap<>())
                                 .put(option.longestName(), row(option))));
@@ -44,8 +45,8 @@ final class OptionTables {
 
     private static String row(OptionSpec option) {
         return Stream.of(
-                        "`" + Variables.usage(option) + "`",
-                        "`" + Variables.name(option) + "`",
+                        "`" + EnvironmentOptions.usage(option) + "`",
+                        "`" + EnvironmentOptions.name(option) + "`",
                         option.defaultValue() == null ? "" : "`" + option.defaultValue() + "`",
                         String.join(" ", option.description()))
                 .map(cell -> cell.replace("|", "\\|"))

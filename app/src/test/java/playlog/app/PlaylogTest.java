@@ -75,7 +75,7 @@ class PlaylogTest {
                 "_NAME", "/web/playlog");
         Map<String, String> environment = new HashMap<>();
         settings(Playlog.commandLine(Map.of()))
-                .map(Variables::name)
+                .map(EnvironmentOptions::name)
                 .forEach(name -> injected.forEach((suffix, value) -> {
                     if (name.endsWith(suffix)) {
                         environment.put(name, value);
@@ -106,7 +106,7 @@ class PlaylogTest {
 
     private static Stream<OptionSpec> settings(CommandLine command) {
         return Stream.concat(
-                command.getCommandSpec().options().stream().filter(Variables::isSetting),
+                command.getCommandSpec().options().stream().filter(EnvironmentOptions::isSetting),
                 command.getSubcommands().values().stream().flatMap(PlaylogTest::settings));
     }
 

@@ -12,12 +12,12 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
-import playlog.event.Delete;
-import playlog.event.Erase;
-import playlog.event.Event;
-import playlog.event.EventWriter;
-import playlog.event.Play;
-import playlog.event.User;
+import playlog.format.json.JsonEventWriter;
+import playlog.model.Delete;
+import playlog.model.Erase;
+import playlog.model.Event;
+import playlog.model.Play;
+import playlog.model.User;
 
 /** Publishes events like any producer, keyed by user. A record that fails makes the next call throw. */
 public final class EventProducer implements AutoCloseable {
@@ -51,7 +51,7 @@ public final class EventProducer implements AutoCloseable {
     public void send(Event event, Runnable acknowledged) {
         throwIfFailed();
         var unused = producer.send(
-                new ProducerRecord<>(names.get(Topic.of(event)), key(event), EventWriter.toJson(event)),
+                new ProducerRecord<>(names.get(Topic.of(event)), key(event), JsonEventWriter.toJson(event)),
                 (metadata, error) -> {
                     if (error == null) {
                         acknowledged.run();

@@ -33,11 +33,11 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import playlog.service.FailureException;
-import playlog.service.KeyStores;
-import playlog.service.KeyValues;
-import playlog.service.UnreachableException;
-import playlog.service.UsageException;
+import playlog.cli.FailureException;
+import playlog.cli.KeyStoreErrors;
+import playlog.cli.KeyValueOptions;
+import playlog.cli.UnreachableException;
+import playlog.cli.UsageException;
 
 /** How to reach Kafka, and the clients made from that. */
 public final class KafkaOptions {
@@ -90,7 +90,7 @@ public final class KafkaOptions {
             description = "A Kafka client property. It wins over the file.")
     private List<String> properties = new ArrayList<>();
 
-    private final PlaintextCheck plaintext = new PlaintextCheck();
+    private final TlsProbe plaintext = new TlsProbe();
 
     public String groupId() {
         return groupId;
@@ -144,7 +144,7 @@ public final class KafkaOptions {
             }
             file.stringPropertyNames().forEach(key -> passed.put(key, file.getProperty(key)));
         }
-        passed.putAll(KeyValues.parse("--kafka-property", properties));
+        passed.putAll(KeyValueOptions.parse("--kafka-property", properties));
         for (String key : passed.keySet()) {
             if (RESERVED.contains(key)) {
                 throw new UsageException(
@@ -181,7 +181,7 @@ public final class KafkaOptions {
             return new FailureException(
                     "The Kafka property sasl.jaas.config is missing or malformed. Put its values in double quotes and end it with a semicolon.");
         }
-        Optional<String> store = KeyStores.problem(failure);
+        Optional<String> store = KeyStoreErrors.problem(failure);
         if (store.isPresent()) {
             return new FailureException(
                     "Cannot open a key store for Kafka: " + store.get()

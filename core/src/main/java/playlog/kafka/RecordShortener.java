@@ -78,7 +78,7 @@ public final class RecordShortener {
 
     private @Nullable ByteBuffer keyOrValue(String sizeHeader) throws IOException {
         int size = ByteUtils.readVarint(batch);
-        if (size <= Topics.DEAD_LETTER_BYTES) {
+        if (size <= TopicAdmin.DEAD_LETTER_BYTES) {
             return size < 0 ? null : ByteBuffer.wrap(read(size));
         }
         headers.add(new RecordHeader(sizeHeader, Ints.toByteArray(size)));

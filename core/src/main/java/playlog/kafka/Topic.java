@@ -1,9 +1,9 @@
 package playlog.kafka;
 
 import java.util.List;
-import playlog.event.CatalogEvent;
-import playlog.event.Event;
-import playlog.event.User;
+import playlog.model.CatalogEvent;
+import playlog.model.Event;
+import playlog.model.User;
 
 /** Playlog's topics. */
 public enum Topic {

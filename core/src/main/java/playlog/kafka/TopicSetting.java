@@ -40,8 +40,8 @@ record TopicSetting(String key, String value, Predicate<String> accepts, boolean
         if (topic == Topic.DEAD_LETTERS) {
             settings.add(new TopicSetting(
                     TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
-                    Integer.toString(Topics.DEAD_LETTER_BYTES),
-                    found -> Long.parseLong(found) >= Topics.DEAD_LETTER_BYTES,
+                    Integer.toString(TopicAdmin.DEAD_LETTER_BYTES),
+                    found -> Long.parseLong(found) >= TopicAdmin.DEAD_LETTER_BYTES,
                     false,
                     "larger dead letters are shortened"));
         }

@@ -22,8 +22,8 @@ import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.jspecify.annotations.Nullable;
-import playlog.service.CatchingUp;
-import playlog.service.FailureException;
+import playlog.cli.FailureException;
+import playlog.runtime.Retries;
 
 /** Creates the missing topics. One that exists may have other consumers, so it changes only on request. */
 public final class TopicSetup {
@@ -32,7 +32,7 @@ public final class TopicSetup {
 
     private final KafkaOptions kafka;
     private final Admin admin;
-    private final Topics topics;
+    private final TopicAdmin topics;
     private final Consumer<String> report;
 
     /** The report gets a line for each change and each difference. */
@@ -40,7 +40,7 @@ public final class TopicSetup {
         this.kafka = kafka;
         this.admin = admin;
         this.report = report;
-        topics = new Topics(kafka, admin);
+        topics = new TopicAdmin(kafka, admin);
     }
 
     /**
@@ -82,7 +82,7 @@ public final class TopicSetup {
                 usable &= !setting.required();
             }
         }
-        Duration kept = Topics.retention(found);
+        Duration kept = TopicAdmin.retention(found);
         if (retention != null && !retention.equals(kept)) {
             changes.put(TopicConfig.RETENTION_MS_CONFIG, Long.toString(retention.toMillis()));
         } else if (retention == null && kept.compareTo(DEFAULT_RETENTION) > 0) {
@@ -99,7 +99,8 @@ public final class TopicSetup {
     /** A topic that is made anew must not undo a retention that was shortened. */
     private Duration inherited(List<Topic> existing) {
         return existing.contains(Topic.PLAYS)
-                ? Collections.min(List.of(Topics.retention(topics.config(kafka.name(Topic.PLAYS))), DEFAULT_RETENTION))
+                ? Collections.min(
+                        List.of(TopicAdmin.retention(topics.config(kafka.name(Topic.PLAYS))), DEFAULT_RETENTION))
                 : DEFAULT_RETENTION;
     }
 
@@ -142,7 +143,7 @@ public final class TopicSetup {
      * the second, it refuses the first for good, as out of order.
      */
     private void awaitLeaders(List<String> names) {
-        CatchingUp.await(
+        Retries.await(
                 () -> topics.offsets(topics.partitions(names), OffsetSpec.latest()),
                 failure -> failure.getCause() instanceof UnknownTopicOrPartitionException);
     }

@@ -49,7 +49,7 @@ class BoundedDecompressionTest {
 
     @Property(seed = "2")
     void aHugeKeyValueOrHeaderIsCutAndTheNextRecordIsWhole(@ForAll("codecs") String codec) {
-        byte[] huge = bytes(Topics.DEAD_LETTER_BYTES + 1);
+        byte[] huge = bytes(TopicAdmin.DEAD_LETTER_BYTES + 1);
         Header own = new RecordHeader("playlog.write-time", new byte[] {2});
         Header[] crowd = Stream.concat(Stream.generate(() -> SENDER).limit(100_000), Stream.of(own))
                 .toArray(Header[]::new);

@@ -20,15 +20,23 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
-import playlog.event.Timestamps;
-import playlog.imports.CatalogFile;
+import playlog.cli.FailureException;
+import playlog.cli.StatusLine;
+import playlog.cli.UsageException;
+import playlog.format.Timestamps;
+import playlog.importer.CatalogReader;
 import playlog.kafka.KafkaOptions;
-import playlog.service.FailureException;
-import playlog.service.Health;
-import playlog.service.Probes;
-import playlog.service.Service;
-import playlog.service.StatusLine;
-import playlog.service.UsageException;
+import playlog.load.drive.ApiClient;
+import playlog.load.drive.ApiOptions;
+import playlog.load.drive.OpenLoopPacer;
+import playlog.load.measure.RunResult;
+import playlog.load.report.ConsoleReport;
+import playlog.load.report.HtmlReport;
+import playlog.load.workload.TrackSampler;
+import playlog.load.workload.TrafficProfile;
+import playlog.runtime.Health;
+import playlog.runtime.HealthRoutes;
+import playlog.runtime.Service;
 
 /** {@code playlog load}. */
 @Command(name = "load", description = "Publish made-up plays, measure how soon they are readable, and verify them.")
@@ -43,7 +51,7 @@ public final class LoadCommand implements Service {
             paramLabel = "live|backfill",
             defaultValue = "live",
             description = "Everyone listening at once, or whole histories one user after another.")
-    private Profile profile;
+    private TrafficProfile profile;
 
     @Option(
             names = "--events",
@@ -144,26 +152,26 @@ public final class LoadCommand implements Service {
 
     @Override
     public void serve() {
-        Plan plan = plan();
-        Repertoire repertoire = repertoire();
+        LoadPlan plan = plan();
+        TrackSampler sampler = repertoire();
         PrintWriter out = spec.commandLine().getOut();
         StatusLine progress = new StatusLine(spec.commandLine().getErr(), CommandLine.Help.Ansi.AUTO.enabled());
         // Reads have their own connections, so that a queue of them does not pass for staleness.
-        try (Api api = apiOptions.connect();
-                Api readApi = apiOptions.connect()) {
-            LoadRun run = new LoadRun(plan, repertoire, api, progress, out);
+        try (ApiClient api = apiOptions.connect();
+                ApiClient readApi = apiOptions.connect()) {
+            LoadRun run = new LoadRun(plan, sampler, api, progress, out);
             out.println("Settings: " + plan.command());
-            Results results = run.complete(() -> {
+            RunResult results = run.complete(() -> {
                 if (!verifyOnly) {
-                    Probes probes = new Probes(new Health());
+                    HealthRoutes probes = new HealthRoutes(new Health());
                     LoadMetrics metrics = LoadMetrics.in(probes.meters());
                     expose(probes, progress);
                     run.publish(kafka, readApi, metrics, stallTimeout);
                 }
             });
-            Summary.lines(results, api).forEach(out::println);
+            ConsoleReport.lines(results, api).forEach(out::println);
             if (report != null && (!results.outcomes.isEmpty() || results.findings != null)) {
-                new Report(results).write(report);
+                new HtmlReport(results).write(report);
                 out.println("Wrote " + report);
             }
             results.problem().ifPresent(problem -> {
@@ -172,7 +180,7 @@ public final class LoadCommand implements Service {
         }
     }
 
-    Plan plan() {
+    LoadPlan plan() {
         checkOptions();
         Duration bound = ramp ? requireNonNullElse(maxFreshness, USUAL_RAMP_BOUND) : maxFreshness;
         // A step much longer than the bound cannot hide a growing backlog inside it.
@@ -181,16 +189,16 @@ public final class LoadCommand implements Service {
                         List.of(SHORTEST_USUAL_STEP, requireNonNull(bound).multipliedBy(10)))
                 : USUAL_DURATION;
         Duration length = requireNonNullElse(duration, usualLength);
-        long perSecond = requireNonNullElse(rate, events == null ? USUAL_RATE : Pace.UNPACED);
-        long count = events == null ? Plan.eventsIn(length, perSecond) : events;
+        long perSecond = requireNonNullElse(rate, events == null ? USUAL_RATE : OpenLoopPacer.UNPACED);
+        long count = events == null ? LoadPlan.eventsIn(length, perSecond) : events;
         if (events != null && duration != null) {
             if (rate == null) {
                 perSecond = (long) Math.ceil(events * 1000.0 / duration.toMillis());
             } else {
-                count = Math.min(count, Plan.eventsIn(duration, rate));
+                count = Math.min(count, LoadPlan.eventsIn(duration, rate));
             }
         }
-        return new Plan(
+        return new LoadPlan(
                 profile,
                 catalogs,
                 seed,
@@ -239,22 +247,22 @@ public final class LoadCommand implements Service {
         }
     }
 
-    private Repertoire repertoire() {
+    private TrackSampler repertoire() {
         if (catalogs.isEmpty()) {
-            return Repertoire.madeUp();
+            return TrackSampler.madeUp();
         }
-        Repertoire repertoire = new Repertoire(catalogs.stream()
-                .flatMap(file -> CatalogFile.events(file).stream())
+        TrackSampler sampler = new TrackSampler(catalogs.stream()
+                .flatMap(file -> CatalogReader.events(file).stream())
                 .toList());
-        if (repertoire.size() == 0) {
+        if (sampler.size() == 0) {
             throw new FailureException(
                     "--catalog holds no tracks. Give a CSV with the columns album_title, album_year, number and title.");
         }
-        return repertoire;
+        return sampler;
     }
 
     /** The server lasts as long as the process, so that Prometheus can scrape it during verification too. */
-    private void expose(Probes probes, StatusLine progress) {
+    private void expose(HealthRoutes probes, StatusLine progress) {
         try {
             probes.listen(metricsHost, metricsPort);
         } catch (FailureException e) {

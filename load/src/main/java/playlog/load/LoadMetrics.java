@@ -5,14 +5,15 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.util.concurrent.atomic.AtomicLong;
+import playlog.load.measure.LatencyRecorder;
 
 /** What the generator counts and times. */
-record LoadMetrics(
+public record LoadMetrics(
         Counter published,
         AtomicLong targetRate,
-        Latency freshness,
-        Latency profileReads,
-        Latency historyReads,
+        LatencyRecorder freshness,
+        LatencyRecorder profileReads,
+        LatencyRecorder historyReads,
         Counter readErrors) {
 
     static LoadMetrics in(MeterRegistry meters) {
@@ -25,7 +26,7 @@ record LoadMetrics(
                         .description("Plays that Kafka acknowledged")
                         .register(meters),
                 targetRate,
-                new Latency(
+                new LatencyRecorder(
                         Timer.builder("playlog.load.freshness")
                                 .description("From when a sampled play was due until the API returned it"),
                         meters),
@@ -36,8 +37,8 @@ record LoadMetrics(
                         .register(meters));
     }
 
-    private static Latency reads(String query, MeterRegistry meters) {
-        return new Latency(
+    private static LatencyRecorder reads(String query, MeterRegistry meters) {
+        return new LatencyRecorder(
                 Timer.builder("playlog.load.read")
                         .tag("query", query)
                         .description("From when a read was due until its answer"),

@@ -2,26 +2,34 @@ package playlog.api;
 
 import java.util.UUID;
 import java.util.function.Supplier;
-import playlog.store.Database;
+import playlog.api.auth.Principal;
+import playlog.api.catalog.CatalogHandlers;
+import playlog.api.history.UserHandlers;
+import playlog.api.http.QueryParameters;
+import playlog.api.http.RequestTarget;
+import playlog.api.http.Responder;
+import playlog.api.http.Route;
+import playlog.cassandra.KeyspaceSession;
 import reactor.core.publisher.Mono;
 
 /** Everything that needs Cassandra, with its statements prepared. */
-record Queries(Database database, UserQueries users, CatalogQueries catalog) implements AutoCloseable {
+public record Queries(KeyspaceSession database, UserHandlers users, CatalogHandlers catalog) implements AutoCloseable {
 
-    Queries(Database database) {
-        this(database, new UserQueries(database), new CatalogQueries(database));
+    public Queries(KeyspaceSession database) {
+        this(database, new UserHandlers(database), new CatalogHandlers(database));
     }
 
-    Mono<Void> answer(Route route, Target target, String accept, Caller caller, Reply reply) {
-        Query query = new Query(target.query(), route.parameters());
-        Supplier<UUID> user = () -> caller.permit(Route.user(target.path()));
+    public Mono<Void> answer(
+            Route route, RequestTarget target, String accept, Principal principal, Responder responder) {
+        QueryParameters query = new QueryParameters(target.query(), route.parameters());
+        Supplier<UUID> user = () -> principal.permit(Route.user(target.path()));
         return switch (route) {
-            case PROFILE -> users.profile(user.get(), reply);
-            case PLAYS -> users.plays(user.get(), query, accept, reply);
-            case SUMMARY -> users.summary(user.get(), query, reply);
-            case PERFORMERS -> catalog.performer(query, reply);
-            case ALBUMS -> catalog.albums(query, reply);
-            case TRACKS -> catalog.tracks(query, reply);
+            case PROFILE -> users.profile(user.get(), responder);
+            case PLAYS -> users.plays(user.get(), query, accept, responder);
+            case SUMMARY -> users.summary(user.get(), query, responder);
+            case PERFORMERS -> catalog.performer(query, responder);
+            case ALBUMS -> catalog.albums(query, responder);
+            case TRACKS -> catalog.tracks(query, responder);
         };
     }
 

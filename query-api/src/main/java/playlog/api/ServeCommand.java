@@ -10,12 +10,17 @@ import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import playlog.service.Health;
-import playlog.service.Probes;
-import playlog.service.Service;
-import playlog.service.UsageException;
-import playlog.store.CassandraOptions;
-import playlog.store.SchemaCheck;
+import playlog.api.auth.AuthOptions;
+import playlog.api.auth.Authenticator;
+import playlog.api.http.ClientGuard;
+import playlog.api.http.ReadBulkheads;
+import playlog.api.http.Router;
+import playlog.cassandra.CassandraOptions;
+import playlog.cassandra.schema.SchemaValidator;
+import playlog.cli.UsageException;
+import playlog.runtime.Health;
+import playlog.runtime.HealthRoutes;
+import playlog.runtime.Service;
 import reactor.netty.DisposableServer;
 import reactor.netty.NettyPipeline;
 import reactor.netty.http.server.HttpServer;
@@ -61,7 +66,7 @@ public final class ServeCommand implements Service {
     private Duration clientTimeout;
 
     @Mixin
-    private AccessOptions accessOptions;
+    private AuthOptions accessOptions;
 
     @Mixin
     private CassandraOptions cassandra;
@@ -69,22 +74,23 @@ public final class ServeCommand implements Service {
     @Override
     public void serve() throws InterruptedException {
         checkNumbers();
-        Access access = accessOptions.forHost(host);
+        Authenticator authenticator = accessOptions.forHost(host);
         Health health = new Health(CASSANDRA);
-        Probes probes = new Probes(health);
+        HealthRoutes probes = new HealthRoutes(health);
         LoopResources loops = LoopResources.create("http", THREADS, true);
         try {
-            Api api = new Api(probes, access, new Gates(loops.onServer(true), maxRequests), maxRequests);
-            DisposableServer server = Probes.bind(server(loops).handle(api::handle), host, port);
+            Router router = new Router(
+                    probes, authenticator, new ReadBulkheads(loops.onServer(true), maxRequests), maxRequests);
+            DisposableServer server = HealthRoutes.bind(server(loops).handle(router::handle), host, port);
             try (Queries queries =
-                    SchemaCheck.open(() -> cassandra.connect(DRIVER_TUNING, probes.meters()), Queries::new)) {
-                api.open(queries);
+                    SchemaValidator.open(() -> cassandra.connect(DRIVER_TUNING, probes.meters()), Queries::new)) {
+                router.open(queries);
                 health.watch(CASSANDRA, queries.database()::isConnected);
                 LOG.info(
                         "Serving on {}:{}, {} authentication.",
                         host,
                         server.port(),
-                        access.isOpen() ? "without" : "with");
+                        authenticator.isOpen() ? "without" : "with");
                 runUntilStopped(server);
             }
         } finally {

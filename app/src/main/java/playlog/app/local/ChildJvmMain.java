@@ -1,0 +1,33 @@
+package playlog.app.local;
+
+import java.io.IOException;
+import java.util.Arrays;
+
+/**
+ * The main class of every child JVM. It runs the real main class and ends the JVM when standard input closes, which the
+ * system does when the parent dies, even by SIGKILL. It runs on the servers' classpaths, so it uses the JDK alone.
+ */
+public final class ChildJvmMain {
+    private static final long GRACE_MILLIS = 15_000;
+
+    private ChildJvmMain() {}
+
+    public static void main(String[] arguments) throws ReflectiveOperationException {
+        Thread watcher = new Thread(ChildJvmMain::exitWithParent, "tether");
+        watcher.setDaemon(true);
+        watcher.start();
+        Object rest = Arrays.copyOfRange(arguments, 1, arguments.length);
+        Class.forName(arguments[0]).getMethod("main", String[].class).invoke(null, rest);
+    }
+
+    private static void exitWithParent() {
+        try {
+            System.in.readAllBytes();
+            new Thread(() -> System.exit(0)).start();
+            Thread.sleep(GRACE_MILLIS);
+        } catch (IOException | InterruptedException e) {
+            System.err.println("Lost track of the parent process: " + e);
+        }
+        Runtime.getRuntime().halt(1);
+    }
+}

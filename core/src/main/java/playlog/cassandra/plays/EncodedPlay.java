@@ -1,0 +1,157 @@
+package playlog.cassandra.plays;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.UUID;
+import playlog.cassandra.Mutation;
+import playlog.cassandra.wire.StatementEncoder;
+import playlog.model.MonthBucket;
+import playlog.model.Play;
+
+/**
+ * A play, or its deletion, packed into one array: the values of its statement, in their {@link StatementEncoder} form. The ingester
+ * holds hundreds of thousands of these: as a {@link Play} each would be ten objects.
+ */
+public final class EncodedPlay {
+    // Where the parts start. The primary key runs from the id to the last text, and a play's two cells follow it.
+    private static final int DELETION = 0;
+    private static final int WRITE_TIME = 1;
+    private static final int ID = 13;
+    private static final int MONTH = 33;
+    private static final int TIMESTAMP = 41;
+    private static final int TEXTS = 69;
+
+    private static final int CLUSTERING_COLUMNS = 6;
+    private static final int CELLS = 2;
+    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+
+    /** Cassandra counts a date in days, with 1970-01-01 in the middle of the unsigned range. */
+    private static final int EPOCH_DAY = Integer.MIN_VALUE;
+
+    private final byte[] packed;
+
+    /** A {@link MonthBucket} in one flat object, which is quick to look up. The month is never 0. */
+    public record Partition(long idHigh, long idLow, int month) {
+        /** Mixes well even when ids are counted up rather than random. */
+        public long hash() {
+            return ((idHigh * GOLDEN_RATIO + idLow) * GOLDEN_RATIO + month) * GOLDEN_RATIO;
+        }
+    }
+
+    private EncodedPlay(byte[] packed) {
+        this.packed = packed;
+    }
+
+    public static EncodedPlay of(Play play, boolean deletion, long writeTime) {
+        byte[] albumTitle = play.albumTitle().getBytes(UTF_8);
+        byte[] title = play.title().getBytes(UTF_8);
+        byte[] performer = play.performer().getBytes(UTF_8);
+        int cells = deletion ? 0 : StatementEncoder.sizeOf(play.length()) + StatementEncoder.sizeOf(play.playedMs());
+        ByteBuffer wire = ByteBuffer.allocate(TEXTS
+                + StatementEncoder.sizeOf(albumTitle)
+                + StatementEncoder.sizeOf(title)
+                + StatementEncoder.sizeOf(performer)
+                + cells);
+        wire.put((byte) (deletion ? 1 : 0));
+        StatementEncoder.putBigint(wire, writeTime);
+        StatementEncoder.putUuid(wire, play.userId());
+        StatementEncoder.putInt(wire, EPOCH_DAY + firstDayOfMonth(play.timestamp()));
+        StatementEncoder.putBigint(wire, play.timestamp().toEpochMilli());
+        StatementEncoder.putInt(wire, play.albumYear());
+        StatementEncoder.putInt(wire, play.number());
+        StatementEncoder.putBytes(wire, albumTitle);
+        StatementEncoder.putBytes(wire, title);
+        StatementEncoder.putBytes(wire, performer);
+        if (!deletion) {
+            StatementEncoder.putIntOrUnset(wire, play.length());
+            StatementEncoder.putIntOrUnset(wire, play.playedMs());
+        }
+        return new EncodedPlay(wire.array());
+    }
+
+    /** The row that {@link #writeTo} left at that place. */
+    public static EncodedPlay copyOf(ByteBuffer source, int start, int size) {
+        byte[] packed = new byte[size];
+        source.get(start, packed);
+        return new EncodedPlay(packed);
+    }
+
+    public void writeTo(ByteBuffer target) {
+        target.put(packed);
+    }
+
+    /** The packed size. */
+    public int size() {
+        return packed.length;
+    }
+
+    public MonthBucket bucket() {
+        Partition partition = partition();
+        return new MonthBucket(new UUID(partition.idHigh(), partition.idLow()), MonthBucket.monthOf(timestamp()));
+    }
+
+    public Partition partition() {
+        ByteBuffer id = value(ID);
+        return new Partition(id.getLong(), id.getLong(), value(MONTH).getInt());
+    }
+
+    public boolean sharesBucketWith(EncodedPlay other) {
+        return Arrays.equals(packed, ID, TIMESTAMP, other.packed, ID, TIMESTAMP);
+    }
+
+    public boolean isDeletion() {
+        return packed[DELETION] != 0;
+    }
+
+    public long writeTime() {
+        return value(WRITE_TIME).getLong();
+    }
+
+    /** At least the size Cassandra counts towards its batch thresholds. */
+    public int bytes() {
+        int cells = isDeletion() ? 0 : CELLS;
+        int values = size() - TIMESTAMP - (CLUSTERING_COLUMNS + cells) * StatementEncoder.SIZE_BYTES;
+        return Mutation.ROW_OVERHEAD + cells * Mutation.CELL_OVERHEAD + values;
+    }
+
+    Instant timestamp() {
+        return Instant.ofEpochMilli(value(TIMESTAMP).getLong());
+    }
+
+    ByteBuffer idValue() {
+        return value(ID);
+    }
+
+    ByteBuffer monthValue() {
+        return value(MONTH);
+    }
+
+    void putWriteTime(ByteBuffer wire) {
+        wire.put(packed, WRITE_TIME, ID - WRITE_TIME);
+    }
+
+    void putPartitionKey(ByteBuffer wire) {
+        wire.put(packed, ID, TIMESTAMP - ID);
+    }
+
+    /** Puts id, month, timestamp, album_year, number, album_title, title and performer, then a play's length and played_ms. */
+    void putColumns(ByteBuffer wire) {
+        wire.put(packed, ID, size() - ID);
+    }
+
+    private ByteBuffer value(int position) {
+        ByteBuffer bytes = ByteBuffer.wrap(packed);
+        int start = position + StatementEncoder.SIZE_BYTES;
+        return bytes.limit(start + bytes.getInt(position)).position(start);
+    }
+
+    private static int firstDayOfMonth(Instant instant) {
+        long day = Math.floorDiv(instant.getEpochSecond(), Duration.ofDays(1).toSeconds());
+        return (int) day - LocalDate.ofEpochDay(day).getDayOfMonth() + 1;
+    }
+}

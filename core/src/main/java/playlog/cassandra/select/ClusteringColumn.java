@@ -1,0 +1,33 @@
+package playlog.cassandra.select;
+
+import com.google.common.collect.Lists;
+import java.util.List;
+import java.util.function.Function;
+
+/** A clustering column: its direction, all the values it can hold, and its value in a position. */
+public record ClusteringColumn(String name, boolean descends, ColumnRange all, Function<PageKey, Object> value) {
+
+    public static ClusteringColumn ascending(String name, ColumnRange all, Function<PageKey, Object> value) {
+        return new ClusteringColumn(name, false, all, value);
+    }
+
+    public static ClusteringColumn descending(String name, ColumnRange all, Function<PageKey, Object> value) {
+        return new ClusteringColumn(name, true, all, value);
+    }
+
+    /** What comes after the position's value in the range. */
+    ColumnRange after(PageKey position, ColumnRange range) {
+        return descends ? range.below(value.apply(position)) : range.above(value.apply(position));
+    }
+
+    /** The range's parts in the order of the rows. */
+    List<ColumnRange> split(ColumnRange range) {
+        return descends ? Lists.reverse(range.split()) : range.split();
+    }
+
+    /** The one range that consecutive parts, in the order of the rows, make up. */
+    ColumnRange join(List<ColumnRange> parts) {
+        List<ColumnRange> ascending = descends ? Lists.reverse(parts) : parts;
+        return ascending.get(0).through(ascending.get(parts.size() - 1));
+    }
+}

@@ -1,0 +1,48 @@
+package playlog.cli;
+
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.UUID;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+import playlog.format.Timestamps;
+import playlog.format.UserIds;
+
+/** Reads the values on the command line. */
+public final class Converters {
+    private Converters() {}
+
+    public static final class UserId implements ITypeConverter<UUID> {
+        @Override
+        public UUID convert(String text) {
+            UUID id = UserIds.parse(text);
+            if (id == null) {
+                throw new TypeConversionException(UserIds.RULE);
+            }
+            return id;
+        }
+    }
+
+    public static final class Moment implements ITypeConverter<Instant> {
+        @Override
+        public Instant convert(String text) {
+            try {
+                return Timestamps.parse(text.contains(":") ? text : text + "T00:00Z");
+            } catch (DateTimeException e) {
+                throw new TypeConversionException("must be like 2024-01-31 or 2024-01-31T18:00:00Z");
+            }
+        }
+    }
+
+    public static final class Zone implements ITypeConverter<ZoneId> {
+        @Override
+        public ZoneId convert(String text) {
+            try {
+                return ZoneId.of(text);
+            } catch (DateTimeException e) {
+                throw new TypeConversionException("must be like UTC, Europe/Berlin or +05:30");
+            }
+        }
+    }
+}

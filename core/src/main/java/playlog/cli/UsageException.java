@@ -1,0 +1,10 @@
+package playlog.cli;
+
+/** A failure that lies in the options given. It exits with status 2. */
+public final class UsageException extends FailureException {
+    private static final long serialVersionUID = 1;
+
+    public UsageException(String line) {
+        super(line);
+    }
+}

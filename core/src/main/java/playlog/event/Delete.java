@@ -1,4 +1,0 @@
-package playlog.event;
-
-/** Removes the play with this one's identity. */
-public record Delete(Play play) implements Event {}

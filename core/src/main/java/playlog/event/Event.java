@@ -1,4 +1,0 @@
-package playlog.event;
-
-/** A change to what Playlog stores. Every change arrives as one of these on Kafka. */
-public sealed interface Event permits Play, Delete, Erase, User, CatalogEvent {}

@@ -1,6 +1,0 @@
-package playlog.event;
-
-import java.util.UUID;
-
-/** A listener's profile. */
-public record User(UUID id, String name) implements Event {}

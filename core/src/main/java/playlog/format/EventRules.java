@@ -1,0 +1,126 @@
+package playlog.format;
+
+import static playlog.format.Field.ALBUM_TITLE;
+import static playlog.format.Field.ALBUM_YEAR;
+import static playlog.format.Field.BORN;
+import static playlog.format.Field.COUNTRY;
+import static playlog.format.Field.DIED;
+import static playlog.format.Field.FOUNDED;
+import static playlog.format.Field.GENRE;
+import static playlog.format.Field.ID;
+import static playlog.format.Field.KIND;
+import static playlog.format.Field.LENGTH;
+import static playlog.format.Field.NAME;
+import static playlog.format.Field.NUMBER;
+import static playlog.format.Field.PERFORMER;
+import static playlog.format.Field.PLAYED_MS;
+import static playlog.format.Field.TIMESTAMP;
+import static playlog.format.Field.TITLE;
+import static playlog.format.Field.TYPE;
+import static playlog.format.Field.USER_ID;
+import static playlog.format.Field.YEAR;
+
+import java.time.Instant;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import playlog.model.Album;
+import playlog.model.CatalogEvent;
+import playlog.model.Delete;
+import playlog.model.Erase;
+import playlog.model.Event;
+import playlog.model.Performer;
+import playlog.model.Play;
+import playlog.model.Track;
+import playlog.model.User;
+
+/** Which fields make which event, and the rules between fields. */
+public final class EventRules {
+    private EventRules() {}
+
+    /** An event of the {@code plays} topic that reached the broker at the given time. */
+    public static Event listening(RawFields fields, Instant published) throws InvalidEventException {
+        return switch (fields.text(TYPE)) {
+            case "", "play" -> play(fields, published);
+            case "delete" -> {
+                RemovalRules.checkDelete(fields);
+                yield new Delete(play(fields, published));
+            }
+            case "erase" -> {
+                RemovalRules.checkErase(fields);
+                yield new Erase(fields.uuid(USER_ID));
+            }
+            default -> throw new InvalidEventException(TYPE, "must be play, delete or erase");
+        };
+    }
+
+    public static Play play(RawFields fields, Instant published) throws InvalidEventException {
+        UUID userId = fields.uuid(USER_ID);
+        Instant timestamp = fields.instant(TIMESTAMP);
+        if (timestamp.isBefore(Play.EARLIEST)) {
+            throw new InvalidEventException(TIMESTAMP, "is before 2000-01-01");
+        }
+        if (timestamp.isAfter(published.plus(Play.CLOCK_ALLOWANCE))) {
+            throw new InvalidEventException(TIMESTAMP, "is more than an hour in the future");
+        }
+        return new Play(
+                userId,
+                timestamp,
+                fields.requiredText(TITLE),
+                fields.text(PERFORMER),
+                fields.text(ALBUM_TITLE),
+                fields.whole(ALBUM_YEAR),
+                fields.whole(NUMBER),
+                fields.rounded(LENGTH),
+                fields.rounded(PLAYED_MS));
+    }
+
+    public static User user(RawFields fields) throws InvalidEventException {
+        return new User(fields.uuid(ID), fields.requiredText(NAME));
+    }
+
+    public static CatalogEvent catalog(RawFields fields) throws InvalidEventException {
+        return switch (fields.requiredText(TYPE)) {
+            case "performer" -> performer(fields);
+            case "album" ->
+                new Album(
+                        fields.requiredText(TITLE),
+                        fields.requiredWhole(YEAR),
+                        fields.requiredText(PERFORMER),
+                        fields.optionalText(GENRE));
+            case "track" ->
+                new Track(
+                        fields.requiredText(ALBUM_TITLE),
+                        fields.requiredWhole(ALBUM_YEAR),
+                        fields.requiredWhole(NUMBER),
+                        fields.requiredText(TITLE),
+                        fields.rounded(LENGTH));
+            default -> throw new InvalidEventException(TYPE, "must be performer, album or track");
+        };
+    }
+
+    private static Performer performer(RawFields fields) throws InvalidEventException {
+        Performer performer = new Performer(
+                fields.requiredText(NAME),
+                fields.optionalText(KIND),
+                fields.optionalText(COUNTRY),
+                fields.optionalWhole(BORN),
+                fields.optionalWhole(DIED),
+                fields.optionalWhole(FOUNDED));
+        switch (fields.text(KIND)) {
+            case Performer.BAND -> {
+                forbid(BORN, performer.born(), "a band has no birth year");
+                forbid(DIED, performer.died(), "a band has no year of death");
+            }
+            case Performer.MUSICIAN -> forbid(FOUNDED, performer.founded(), "a musician has no founding year");
+            case "" -> {}
+            default -> throw new InvalidEventException(KIND, "must be musician or band");
+        }
+        return performer;
+    }
+
+    private static void forbid(Field field, @Nullable Integer year, String problem) throws InvalidEventException {
+        if (year != null) {
+            throw new InvalidEventException(field, problem);
+        }
+    }
+}

@@ -1,0 +1,150 @@
+package playlog.format.json;
+
+import static java.time.ZoneOffset.UTC;
+
+import com.ethlo.time.ITU;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.io.SerializedString;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.core.util.ByteArrayBuilder;
+import com.google.common.collect.Maps;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.EnumSet;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import playlog.format.Field;
+import playlog.model.Album;
+import playlog.model.Delete;
+import playlog.model.Erase;
+import playlog.model.Event;
+import playlog.model.Performer;
+import playlog.model.Play;
+import playlog.model.Track;
+import playlog.model.User;
+
+/** Writes events, and the API's items, which share their field names. What is unknown is left out. */
+public final class JsonEventWriter {
+    public static final JsonFactory JSON = JsonFactory.builder()
+            .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
+            .build();
+
+    /** Encoded once, since a page repeats each for every item. */
+    private static final Map<Field, SerializedString> NAMES =
+            Maps.immutableEnumMap(Maps.toMap(EnumSet.allOf(Field.class), field -> new SerializedString(field.key())));
+
+    private final JsonGenerator json;
+
+    /** Writes fields into an object that the caller has started and will end. */
+    public JsonEventWriter(JsonGenerator json) {
+        this.json = json;
+    }
+
+    /** The event as a record's value. */
+    public static byte[] toJson(Event event) {
+        ByteArrayBuilder bytes = new ByteArrayBuilder(256);
+        try (JsonGenerator json = JSON.createGenerator(bytes)) {
+            json.writeStartObject();
+            new JsonEventWriter(json).event(event);
+            json.writeEndObject();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
+    }
+
+    /** Everything needed to publish the event. */
+    public void event(Event event) throws IOException {
+        if (event instanceof Play play) {
+            text(Field.USER_ID, play.userId().toString());
+            item(play);
+        } else if (event instanceof Delete delete) {
+            text(Field.TYPE, "delete");
+            event(delete.play());
+        } else if (event instanceof Erase erase) {
+            text(Field.TYPE, "erase");
+            text(Field.USER_ID, erase.userId().toString());
+        } else if (event instanceof User user) {
+            item(user);
+        } else if (event instanceof Performer performer) {
+            text(Field.TYPE, "performer");
+            item(performer);
+        } else if (event instanceof Album album) {
+            text(Field.TYPE, "album");
+            item(album);
+        } else if (event instanceof Track track) {
+            text(Field.TYPE, "track");
+            item(track);
+        }
+    }
+
+    public void item(Play play) throws IOException {
+        timestamp(play.timestamp());
+        text(Field.TITLE, play.title());
+        text(Field.PERFORMER, play.performer());
+        text(Field.ALBUM_TITLE, play.albumTitle());
+        number(Field.ALBUM_YEAR, play.albumYear() == 0 ? null : play.albumYear());
+        number(Field.NUMBER, play.number() == 0 ? null : play.number());
+        number(Field.LENGTH, play.length());
+        number(Field.PLAYED_MS, play.playedMs());
+    }
+
+    public void item(User user) throws IOException {
+        text(Field.ID, user.id().toString());
+        text(Field.NAME, user.name());
+    }
+
+    public void item(Performer performer) throws IOException {
+        text(Field.NAME, performer.name());
+        text(Field.KIND, performer.kind());
+        text(Field.COUNTRY, performer.country());
+        number(Field.BORN, performer.born());
+        number(Field.DIED, performer.died());
+        number(Field.FOUNDED, performer.founded());
+    }
+
+    public void item(Album album) throws IOException {
+        text(Field.TITLE, album.title());
+        number(Field.YEAR, album.year());
+        text(Field.PERFORMER, album.performer());
+        text(Field.GENRE, album.genre());
+    }
+
+    public void item(Track track) throws IOException {
+        text(Field.ALBUM_TITLE, track.albumTitle());
+        number(Field.ALBUM_YEAR, track.albumYear());
+        number(Field.NUMBER, track.number());
+        text(Field.TITLE, track.title());
+        number(Field.LENGTH, track.length());
+    }
+
+    /** Writes what {@link Instant#toString} would, which is too slow for a page of plays. */
+    private void timestamp(Instant instant) throws IOException {
+        OffsetDateTime time = instant.atOffset(UTC);
+        char[] text = new char[ITU.MAX_FORMAT_LENGTH];
+        int length = ITU.formatUtc(time, time.getNano() == 0 ? 0 : 3, text, 0);
+        name(Field.TIMESTAMP);
+        json.writeString(text, 0, length);
+    }
+
+    private void name(Field field) throws IOException {
+        json.writeFieldName(NAMES.get(field));
+    }
+
+    private void text(Field field, @Nullable String text) throws IOException {
+        if (text != null && !text.isEmpty()) {
+            name(field);
+            json.writeString(text);
+        }
+    }
+
+    private void number(Field field, @Nullable Integer number) throws IOException {
+        if (number != null) {
+            name(field);
+            json.writeNumber(number);
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package playlog.kafka;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
+import playlog.cli.FailureException;
+
+/** Playlog's topics as they are: their settings, partitions and offsets. */
+public final class TopicAdmin {
+    /** Room for the largest record a broker accepts by default, with the dead letter's headers added. */
+    public static final int DEAD_LETTER_BYTES = 2 * 1024 * 1024;
+
+    private final KafkaOptions kafka;
+    private final Admin admin;
+
+    public TopicAdmin(KafkaOptions kafka, Admin admin) {
+        this.kafka = kafka;
+        this.admin = admin;
+    }
+
+    /** Throws a failure that names the first input topic that the ingester cannot use. */
+    public void requireInputs() {
+        Set<String> existing = kafka.await(admin.listTopics().names());
+        for (Topic topic : Topic.inputs()) {
+            String name = kafka.name(topic);
+            if (!existing.contains(name)) {
+                throw new FailureException("Topic " + name + " is missing from Kafka. Run `playlog schema`.");
+            }
+            Config found = config(name);
+            for (TopicSetting setting : TopicSetting.missing(topic, found)) {
+                if (setting.required()) {
+                    throw new FailureException(
+                            setting.describeDifference(name, found) + " Run `playlog schema --alter-topics`.");
+                }
+            }
+        }
+        String catalog = kafka.name(Topic.CATALOG);
+        if (partitions(List.of(catalog)).size() != 1) {
+            throw new FailureException(
+                    "Topic %s must have one partition, so that its events have one order. Delete it and run `playlog schema`."
+                            .formatted(catalog));
+        }
+    }
+
+    /** How far back the ingesters could be made to read again. */
+    public Duration longestInputRetention() {
+        return Collections.max(Topic.inputs().stream()
+                .map(topic -> retention(config(kafka.name(topic))))
+                .toList());
+    }
+
+    public List<TopicPartition> partitions(Collection<String> names) {
+        return kafka.await(admin.describeTopics(names).allTopicNames()).values().stream()
+                .flatMap(topic ->
+                        topic.partitions().stream().map(info -> new TopicPartition(topic.name(), info.partition())))
+                .toList();
+    }
+
+    /** The offsets that a consumer of committed records would find. */
+    public Map<TopicPartition, Long> offsets(Collection<TopicPartition> partitions, OffsetSpec which) {
+        return kafka
+                .await(admin.listOffsets(
+                                partitions.stream().collect(toMap(partition -> partition, partition -> which)),
+                                new ListOffsetsOptions(IsolationLevel.READ_COMMITTED))
+                        .all())
+                .entrySet()
+                .stream()
+                .collect(toMap(Map.Entry::getKey, found -> found.getValue().offset()));
+    }
+
+    public void alter(String name, Map<String, String> settings) {
+        List<AlterConfigOp> changes = settings.entrySet().stream()
+                .map(setting -> new AlterConfigOp(
+                        new ConfigEntry(setting.getKey(), setting.getValue()), AlterConfigOp.OpType.SET))
+                .toList();
+        kafka.await(
+                admin.incrementalAlterConfigs(Map.of(resource(name), changes)).all());
+    }
+
+    public Config config(String name) {
+        return kafka.await(requireNonNull(
+                admin.describeConfigs(List.of(resource(name))).values().get(resource(name))));
+    }
+
+    static Duration retention(Config topic) {
+        long millis = Long.parseLong(topic.get(TopicConfig.RETENTION_MS_CONFIG).value());
+        return Duration.ofMillis(millis < 0 ? Long.MAX_VALUE : millis);
+    }
+
+    private static ConfigResource resource(String name) {
+        return new ConfigResource(ConfigResource.Type.TOPIC, name);
+    }
+}

@@ -1,0 +1,6 @@
+package playlog.model;
+
+import java.util.UUID;
+
+/** A listener's profile. */
+public record User(UUID id, String name) implements Event {}

@@ -1,0 +1,233 @@
+package playlog.importer.layout;
+
+import static java.time.ZoneOffset.UTC;
+
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import playlog.format.EventRules;
+import playlog.format.Field;
+import playlog.format.InvalidEventException;
+import playlog.format.RawFields;
+import playlog.importer.parse.ColumnUsage;
+import playlog.importer.parse.NumberNormalizer;
+import playlog.importer.parse.Row;
+import playlog.importer.parse.TimestampParser;
+import playlog.model.Event;
+import playlog.model.Play;
+
+/**
+ * The fields of one event, while a layout collects them from a row. Layouts name values by their keys, so that the report
+ * can say where each field came from. A key that the row lacks gives no value.
+ */
+public final class EventBuilder {
+    /** Never the type or the title: without them a broken event could turn into a play or an erase. */
+    private static final Set<Field> DISPENSABLE = EnumSet.of(
+            Field.PERFORMER,
+            Field.ALBUM_TITLE,
+            Field.ALBUM_YEAR,
+            Field.NUMBER,
+            Field.LENGTH,
+            Field.PLAYED_MS,
+            Field.KIND,
+            Field.COUNTRY,
+            Field.BORN,
+            Field.DIED,
+            Field.FOUNDED,
+            Field.GENRE);
+
+    private final RawFields fields = new RawFields();
+    private final List<String> losses = new ArrayList<>();
+    private final Row row;
+    private final ColumnUsage usage;
+    private final TimestampParser times;
+    private final UserResolver userResolver;
+
+    public EventBuilder(Row row, ColumnUsage usage, TimestampParser times, UserResolver userResolver) {
+        this.row = row;
+        this.usage = usage;
+        this.times = times;
+        this.userResolver = userResolver;
+    }
+
+    /** The text under a key that goes into this field. A key that decides whether a row is a play goes into its type. */
+    String read(Field field, String key) throws InvalidEventException {
+        Object value = value(field, key);
+        if (Row.isNested(value)) {
+            throw new InvalidEventException(field, "must be text or a number, not a JSON object or list");
+        }
+        return Row.asText(value);
+    }
+
+    boolean isTrue(Field field, String key) throws InvalidEventException {
+        return Row.isTrue(value(field, key));
+    }
+
+    EventBuilder set(Field field, @Nullable Object value) {
+        fields.set(field, value);
+        return this;
+    }
+
+    /** Keeps the type that the value has in the file. */
+    EventBuilder copy(Field field, String key) throws InvalidEventException {
+        return set(field, value(field, key));
+    }
+
+    EventBuilder track(String titleKey, String performerKey, String albumKey) throws InvalidEventException {
+        return set(Field.TITLE, read(Field.TITLE, titleKey))
+                .set(Field.PERFORMER, read(Field.PERFORMER, performerKey))
+                .set(Field.ALBUM_TITLE, read(Field.ALBUM_TITLE, albumKey));
+    }
+
+    EventBuilder year(Field field, String key) {
+        return set(field, NumberNormalizer.year(readOrLose(field, key)));
+    }
+
+    EventBuilder number(String key) {
+        return set(Field.NUMBER, NumberNormalizer.trackNumber(readOrLose(Field.NUMBER, key)));
+    }
+
+    EventBuilder lengthInMillis(String key) {
+        return set(Field.LENGTH, NumberNormalizer.secondsOfMillis(readOrLose(Field.LENGTH, key)));
+    }
+
+    EventBuilder lengthInSeconds(String key) {
+        return lengthInSeconds(key, "");
+    }
+
+    /** The remedy ends the report's reason for leaving out a length that looks like milliseconds. */
+    EventBuilder lengthInSeconds(String key, String remedy) {
+        return set(Field.LENGTH, seconds(Field.LENGTH, key, remedy));
+    }
+
+    EventBuilder playedMillis(String key) {
+        return set(Field.PLAYED_MS, NumberNormalizer.whole(readOrLose(Field.PLAYED_MS, key)));
+    }
+
+    EventBuilder playedSeconds(String key) {
+        return set(Field.PLAYED_MS, NumberNormalizer.millisOfSeconds(seconds(Field.PLAYED_MS, key, "")));
+    }
+
+    /** Gives the play to the user given, for layouts that name no listener. */
+    EventBuilder listener() {
+        return set(Field.USER_ID, userResolver.of(""));
+    }
+
+    EventBuilder listener(String key) throws InvalidEventException {
+        return set(Field.USER_ID, userResolver.of(read(Field.USER_ID, key)));
+    }
+
+    /** Gives the play to the user given, if there is one. */
+    void givenListener() {
+        if (userResolver.isGiven()) {
+            listener();
+        }
+    }
+
+    /** Stops the import if the event is about someone other than the user given. */
+    void requireOwner(String id) {
+        userResolver.require(id);
+    }
+
+    /** The layout's zone, if it has one, applies to a time without an offset. */
+    Instant time(String key, @Nullable ZoneId layoutZone) throws InvalidEventException {
+        return times.parse(read(Field.TIMESTAMP, key), layoutZone);
+    }
+
+    EventBuilder began(String key, @Nullable ZoneId layoutZone) throws InvalidEventException {
+        return beganAt(time(key, layoutZone));
+    }
+
+    /** For a time that the layout has put together from several values. */
+    EventBuilder beganAt(String time, @Nullable ZoneId layoutZone) throws InvalidEventException {
+        return beganAt(times.parse(time, layoutZone));
+    }
+
+    EventBuilder beganAt(Instant start) {
+        // The milliseconds of a date in 1970 are few enough to pass for the seconds of a recent one.
+        return set(Field.TIMESTAMP, Math.max(start.toEpochMilli(), Play.EARLIEST.toEpochMilli() - 1));
+    }
+
+    EventBuilder beganByWallClock(String key) throws InvalidEventException {
+        return beganAt(times.parseWallClock(read(Field.TIMESTAMP, key)));
+    }
+
+    /** For layouts that note, in UTC, when a play ended. */
+    EventBuilder ended(String timeKey, String playedMsKey) throws InvalidEventException {
+        Instant end = time(timeKey, UTC);
+        playedMillis(playedMsKey);
+        try {
+            return beganAt(end.minusMillis(fields.requiredWhole(Field.PLAYED_MS)));
+        } catch (InvalidEventException e) {
+            lose("played_ms: is missing or unusable, so the play's end stands for its start");
+            return set(Field.PLAYED_MS, null).beganAt(end);
+        }
+    }
+
+    void lose(String reason) {
+        losses.add(reason);
+    }
+
+    /** Why each value that was left out of the event could not be used. */
+    public List<String> losses() {
+        return losses;
+    }
+
+    /** The event, without the optional values that break a rule. */
+    public Event event(Instant now) throws InvalidEventException {
+        try {
+            return strictEvent(now);
+        } catch (InvalidEventException broken) {
+            Field field = Field.withKey(broken.subject());
+            if (field == null || !DISPENSABLE.contains(field) || !fields.has(field)) {
+                throw broken;
+            }
+            set(field, null).lose(broken.getMessage());
+            try {
+                return event(now);
+            } catch (InvalidEventException next) {
+                // This kind of event requires the field after all.
+                throw next.subject().equals(broken.subject()) ? broken : next;
+            }
+        }
+    }
+
+    private Event strictEvent(Instant now) throws InvalidEventException {
+        return switch (PlaylogEvents.topic(
+                fields.text(Field.TYPE), fields.has(Field.ID), fields.has(Field.TIMESTAMP))) {
+            case CATALOG -> EventRules.catalog(fields);
+            case USERS -> EventRules.user(fields);
+            default -> EventRules.listening(fields, now);
+        };
+    }
+
+    private @Nullable Object value(Field field, String key) throws InvalidEventException {
+        Object value = row.value(key);
+        if (value != null || row.has(key)) {
+            usage.used(key, field);
+        }
+        return value;
+    }
+
+    private String readOrLose(Field field, String key) {
+        try {
+            return read(field, key);
+        } catch (InvalidEventException e) {
+            lose(e.getMessage());
+            return "";
+        }
+    }
+
+    private String seconds(Field field, String key, String remedy) {
+        String text = readOrLose(field, key);
+        if (NumberNormalizer.looksLikeMillis(text)) {
+            lose(field.key() + ": looks like milliseconds" + remedy);
+            return "";
+        }
+        return NumberNormalizer.seconds(text);
+    }
+}

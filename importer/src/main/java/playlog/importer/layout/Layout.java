@@ -1,0 +1,27 @@
+package playlog.importer.layout;
+
+import java.util.List;
+import playlog.format.InvalidEventException;
+import playlog.importer.parse.Row;
+
+/** One way in which a service or a person lays out rows. An instance serves one file. */
+public interface Layout {
+    /** What the report calls it. */
+    String name();
+
+    /** Whether a file with this row, or this header, has this layout. */
+    boolean recognises(Row row);
+
+    /** Copies the row's values into the draft. */
+    void fill(Row row, EventBuilder builder) throws InvalidEventException, SkippedRowException;
+
+    /** The columns that a header lacks to have this layout. Empty for layouts that nobody writes by hand. */
+    default List<String> missingColumns(Row header) {
+        return List.of();
+    }
+
+    /** Takes in a CSV line that is a comment and no row. Returns whether it was one. */
+    default boolean readComment(List<String> cells) {
+        return false;
+    }
+}

@@ -1,0 +1,22 @@
+package playlog.importer.parse;
+
+/** Stops the import at a row. The importer puts the file and the line before the message. */
+public final class AbortImportException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private final boolean isUsage;
+
+    public AbortImportException(String causeAndRemedy) {
+        this(causeAndRemedy, false);
+    }
+
+    public AbortImportException(String causeAndRemedy, boolean isUsage) {
+        super(causeAndRemedy);
+        this.isUsage = isUsage;
+    }
+
+    /** Whether the fault lies with the command line and not with the file. */
+    public boolean isUsage() {
+        return isUsage;
+    }
+}

@@ -1,0 +1,67 @@
+package playlog.importer.parse;
+
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * Where a value lies in a JSON row. What an inner object holds has a key like "artist.name". The paths of one file form a
+ * tree that its rows share, so that each key is worked out once.
+ */
+final class JsonPath {
+    private static final class Tree {
+        private final ColumnUsage usage;
+        private int size;
+
+        Tree(ColumnUsage usage) {
+            this.usage = usage;
+        }
+    }
+
+    private final Tree tree;
+    private final String key;
+    private final String name;
+    private final boolean isRoot;
+    private final Map<String, JsonPath> children = new HashMap<>();
+    private boolean isNoted;
+
+    private JsonPath(Tree tree, String key, String name, boolean isRoot) {
+        this.tree = tree;
+        this.key = key;
+        this.name = ColumnUsage.shortened(name);
+        this.isRoot = isRoot;
+    }
+
+    static JsonPath root(ColumnUsage usage) {
+        return new JsonPath(new Tree(usage), "", "", true);
+    }
+
+    JsonPath child(String childName) {
+        JsonPath child = children.get(childName);
+        if (child == null) {
+            child = isRoot
+                    ? new JsonPath(tree, Row.key(childName), childName, false)
+                    : new JsonPath(tree, key + "." + Row.key(childName), name + "." + childName, false);
+            if (tree.size < ColumnUsage.MAX_NAMES && childName.length() <= ColumnUsage.MAX_NAME_CHARS) {
+                tree.size++;
+                children.put(childName, child);
+            }
+        }
+        return child;
+    }
+
+    String key() {
+        return key;
+    }
+
+    /** No layout looks this deep. */
+    boolean isTooLong() {
+        return key.length() > ColumnUsage.MAX_NAME_CHARS;
+    }
+
+    void noteAsColumn() {
+        if (!isNoted) {
+            isNoted = true;
+            tree.usage.found(key, name);
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package playlog.importer.report;
+
+/**
+ * Every row read is published, a duplicate or skipped.
+ *
+ * @param broken the skipped rows that break a rule, unlike podcasts or plays outside the window
+ * @param lostValues optional values left out of rows that were kept
+ */
+public record RowCounts(long read, long published, long duplicates, long skipped, long broken, long lostValues) {
+    static final RowCounts NONE = new RowCounts(0, 0, 0, 0, 0, 0);
+
+    RowCounts plus(RowCounts other) {
+        return new RowCounts(
+                read + other.read,
+                published + other.published,
+                duplicates + other.duplicates,
+                skipped + other.skipped,
+                broken + other.broken,
+                lostValues + other.lostValues);
+    }
+}

@@ -1,0 +1,140 @@
+package playlog.ingest;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import playlog.cassandra.CassandraOptions;
+import playlog.cassandra.KeyspaceSession;
+import playlog.cassandra.plays.Retention;
+import playlog.cassandra.schema.SchemaValidator;
+import playlog.cassandra.schema.TombstoneLifetime;
+import playlog.ingest.buffer.BufferBudget;
+import playlog.ingest.buffer.Lanes;
+import playlog.ingest.consume.LagMonitor;
+import playlog.ingest.consume.PollLoop;
+import playlog.ingest.deadletter.DeadLetterPublisher;
+import playlog.ingest.decode.RecordDecoder;
+import playlog.ingest.durability.CassandraStorage;
+import playlog.ingest.offsets.GroupKeyspace;
+import playlog.ingest.write.AdaptiveLimiter;
+import playlog.kafka.KafkaOptions;
+import playlog.kafka.TopicAdmin;
+import playlog.runtime.FatalErrors;
+import playlog.runtime.Health;
+import playlog.runtime.HealthRoutes;
+import playlog.runtime.Service;
+import reactor.netty.DisposableServer;
+
+/** {@code playlog ingest}: checks its servers, wires the pipeline and runs it. */
+@Command(name = "ingest", description = "Store events from Kafka in Cassandra. Run more of these to scale.")
+public final class IngestCommand implements Service {
+    private static final Logger LOG = LoggerFactory.getLogger(IngestCommand.class);
+
+    /** One thread keeps up with far more requests than one poll thread can decode. */
+    private static final Map<String, Object> DRIVER_TUNING = Map.of("advanced.netty.io-group.size", 1);
+
+    private static final Duration EXPIRY_NOTICE = Duration.ofDays(730);
+
+    @Option(
+            names = "--host",
+            paramLabel = "HOST",
+            defaultValue = "127.0.0.1",
+            description = "Where health and metrics listen.")
+    private String host;
+
+    @Option(
+            names = "--port",
+            paramLabel = "PORT",
+            defaultValue = "8081",
+            description = "The port for health and metrics.")
+    private int port;
+
+    @Mixin
+    private IngestOptions options;
+
+    @Mixin
+    private KafkaOptions kafka;
+
+    @Mixin
+    private CassandraOptions cassandra;
+
+    @Override
+    public void serve() throws InterruptedException {
+        FatalErrors.onReactorErrors();
+        Duration retention = options.retention();
+        AdaptiveLimiter limit = new AdaptiveLimiter(options.maxRequests(), options.slowRequest());
+        BufferBudget budget = new BufferBudget(options.bufferBytes());
+        Health health = new Health("kafka", "cassandra");
+        HealthRoutes probes = new HealthRoutes(health);
+        IngestMetrics metrics = new IngestMetrics(probes.meters());
+        metrics.watch(limit, options.maxRequests(), budget);
+
+        DisposableServer server = probes.listen(host, port);
+        try (Admin admin = Health.waitFor(this::checkedKafka);
+                DeadLetterPublisher deadLetters = new DeadLetterPublisher(kafka, metrics)) {
+            health.watch("kafka", () -> true);
+            try (CassandraStorage storage =
+                    SchemaValidator.open(() -> cassandra.connect(DRIVER_TUNING, probes.meters()), database -> {
+                        TombstoneLifetime.requireLongEnough(
+                                database, new TopicAdmin(kafka, admin).longestInputRetention());
+                        new GroupKeyspace(kafka, admin, database).requireOurs();
+                        return new CassandraStorage(
+                                database, retention(database, retention), limit, deadLetters, metrics);
+                    })) {
+                PollLoop pollLoop =
+                        new PollLoop(kafka, new GroupKeyspace(kafka, admin, storage.database()), storage, metrics);
+                try (LagMonitor lag = new LagMonitor(kafka, admin, pollLoop.claims(), probes.meters())) {
+                    health.watch("kafka", () -> lag.kafkaAnswers() && !deadLetters.isStalled());
+                    health.watch("cassandra", storage::takesWrites);
+                    LOG.info(
+                            "Ingesting into keyspace {}. Health and metrics are on {}:{}.",
+                            cassandra.keyspace(),
+                            host,
+                            port);
+                    new IngestPipeline(
+                                    pollLoop,
+                                    new RecordDecoder(storage.retention(), metrics),
+                                    new Lanes(budget, options.maxRequests()),
+                                    storage.writer(),
+                                    options.maxRequests())
+                            .run();
+                }
+            }
+        } catch (KafkaException e) {
+            throw kafka.explain(e);
+        } finally {
+            server.dispose();
+        }
+    }
+
+    private static Retention retention(KeyspaceSession database, @Nullable Duration period) {
+        Retention retention = Retention.on(database, period);
+        if (period != null && retention.expiry(Instant.now().plus(EXPIRY_NOTICE)) == null) {
+            LOG.warn(
+                    "This Cassandra stores no expiry past {}, so plays that begin after {} will be kept for good. "
+                            + "With storage_compatibility_mode: NONE they expire too.",
+                    retention.lastExpiry(),
+                    retention.lastExpiry().minus(period));
+        }
+        return retention;
+    }
+
+    private Admin checkedKafka() {
+        Admin admin = kafka.admin();
+        try {
+            new TopicAdmin(kafka, admin).requireInputs();
+            return admin;
+        } catch (RuntimeException e) {
+            admin.close(Duration.ZERO);
+            throw e;
+        }
+    }
+}

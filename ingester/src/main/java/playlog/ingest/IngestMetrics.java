@@ -1,0 +1,186 @@
+package playlog.ingest;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.stream.Collectors.toMap;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.DistributionSummary;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import io.micrometer.core.instrument.binder.kafka.KafkaClientMetrics;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import playlog.ingest.buffer.BufferBudget;
+import playlog.ingest.deadletter.RejectedRecord;
+import playlog.ingest.decode.PendingRecord;
+import playlog.ingest.write.AdaptiveLimiter;
+import playlog.ingest.write.RetryCause;
+import playlog.kafka.Topic;
+
+/** The ingester's meters. Every series exists from the start, so that its first increase shows in a rate. */
+public final class IngestMetrics {
+    /** Timing every record would cost several percent of the ingester. */
+    private static final int FRESHNESS_SAMPLES_PER_BATCH = 8;
+
+    private final MeterRegistry meters;
+    private final Map<Topic, Counter> consumed;
+    private final Map<Topic, Counter> stored;
+    private final Map<String, Counter> deadLettered;
+    private final Map<RetryCause, Counter> retries;
+    private final Counter expired;
+    private final Counter lost;
+    private final Counter rebalances;
+    private final DistributionSummary rowsPerWrite;
+    private final Timer writeTime;
+    private final Timer freshness;
+    private final AtomicInteger paused = new AtomicInteger();
+
+    public IngestMetrics(MeterRegistry meters) {
+        this.meters = meters;
+        consumed = counters(
+                "playlog.records.consumed",
+                "Records read from Kafka",
+                "topic",
+                Topic.inputs().stream(),
+                Topic::baseName);
+        stored = counters(
+                "playlog.records.stored",
+                "Records applied to Cassandra",
+                "topic",
+                Topic.inputs().stream(),
+                Topic::baseName);
+        deadLettered = counters(
+                "playlog.records.dead.lettered",
+                "Records sent to the dead-letter topic",
+                "reason",
+                RejectedRecord.subjects(),
+                subject -> subject.toLowerCase(Locale.ROOT));
+        retries = counters(
+                "playlog.write.retries",
+                "Requests that failed and are tried again",
+                "cause",
+                Stream.of(RetryCause.values()),
+                cause -> cause.name().toLowerCase(Locale.ROOT));
+        expired = counter("playlog.records.expired", "Plays skipped because they were already past the retention");
+        lost = counter("playlog.records.lost", "Records that Kafka removed before they were read");
+        rebalances = counter("playlog.rebalances", "Rebalances this ingester took part in");
+        rowsPerWrite = DistributionSummary.builder("playlog.write.rows")
+                .description("Rows in one request")
+                .serviceLevelObjectives(1, 2, 5, 10, 25, 50, 100, 250)
+                .register(meters);
+        writeTime = timer(
+                "playlog.write", "Time for one write request", 1, 2, 5, 10, 25, 50, 100, 250, 500, 1_000, 2_500, 5_000);
+        freshness = timer(
+                "playlog.freshness",
+                "Time from the broker's append to Cassandra's answer, sampled",
+                2,
+                5,
+                10,
+                25,
+                50,
+                100,
+                250,
+                500,
+                1_000,
+                2_500,
+                5_000,
+                10_000,
+                30_000,
+                60_000,
+                300_000,
+                1_800_000);
+        gauge("playlog.paused.partitions", "Partitions held back, for lack of room or until their turn", paused::get);
+    }
+
+    public void watch(KafkaConsumer<?, ?> consumer) {
+        new KafkaClientMetrics(consumer).bindTo(meters);
+    }
+
+    void watch(AdaptiveLimiter limit, int ceiling, BufferBudget budget) {
+        gauge("playlog.requests.in.flight", "Requests awaiting Cassandra's answer", limit::inFlight);
+        gauge("playlog.requests.limit", "The adaptive limit on requests in flight", limit::limit);
+        gauge("playlog.requests.ceiling", "The most that the limit can be", () -> ceiling);
+        gauge("playlog.buffered.bytes", "Memory held by records that are read and not finished", budget::held);
+        gauge("playlog.buffer.limit.bytes", "The buffered bytes at which reading pauses", budget::limit);
+    }
+
+    public void consumed(Topic topic, int records) {
+        requireNonNull(consumed.get(topic)).increment(records);
+    }
+
+    public void stored(List<? extends PendingRecord<?>> entries) {
+        int from = 0;
+        for (int i = 1; i <= entries.size(); i++) {
+            Topic topic = entries.get(from).span().topic();
+            if (i == entries.size() || entries.get(i).span().topic() != topic) {
+                requireNonNull(stored.get(topic)).increment(i - from);
+                from = i;
+            }
+        }
+        long now = System.currentTimeMillis();
+        for (int i = 0; i < entries.size(); i += 1 + entries.size() / FRESHNESS_SAMPLES_PER_BATCH) {
+            freshness.record(Math.max(0, now - entries.get(i).appendedAt()), MILLISECONDS);
+        }
+    }
+
+    public void wrote(int rows, long nanos) {
+        rowsPerWrite.record(rows);
+        writeTime.record(nanos, NANOSECONDS);
+    }
+
+    public void deadLettered(String subject) {
+        requireNonNull(deadLettered.get(subject)).increment();
+    }
+
+    public void retried(RetryCause cause) {
+        requireNonNull(retries.get(cause)).increment();
+    }
+
+    public void expired() {
+        expired.increment();
+    }
+
+    public void lost(long records) {
+        lost.increment((double) records);
+    }
+
+    public void rebalanced() {
+        rebalances.increment();
+    }
+
+    public void paused(int partitions) {
+        paused.set(partitions);
+    }
+
+    private <K> Map<K, Counter> counters(
+            String name, String help, String label, Stream<K> keys, Function<K, String> value) {
+        return keys.collect(toMap(key -> key, key -> counter(name, help, label, value.apply(key))));
+    }
+
+    private Counter counter(String name, String help, String... labels) {
+        return Counter.builder(name).description(help).tags(labels).register(meters);
+    }
+
+    private Timer timer(String name, String help, long... bucketMillis) {
+        return Timer.builder(name)
+                .description(help)
+                .serviceLevelObjectives(
+                        LongStream.of(bucketMillis).mapToObj(Duration::ofMillis).toArray(Duration[]::new))
+                .register(meters);
+    }
+
+    private void gauge(String name, String help, Supplier<Number> value) {
+        Gauge.builder(name, value).description(help).register(meters);
+    }
+}

@@ -1,0 +1,73 @@
+package playlog.ingest.durability;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import playlog.cassandra.KeyspaceSession;
+import playlog.cassandra.Mutation;
+import playlog.cassandra.plays.IndexMarkers;
+import playlog.cassandra.wire.EncodedBatch;
+import playlog.ingest.write.MonthIndexCache;
+import playlog.ingest.write.RetryingSession;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/**
+ * Finds out whether {@code months_by_user} still holds what the cache says, by reading back marker rows that would have
+ * gone with the rest. Checks must not overlap.
+ */
+final class MonthIndexCheck {
+    private final IndexMarkers markers;
+    private final MonthIndexCache cache;
+    private final RetryingSession requests;
+
+    /** Older than every cached entry. A TRUNCATE spares the rows written while it runs, so only this one shows it. */
+    private UUID oldest = UUID.randomUUID();
+
+    /** Newer than the entries cached by the last check. A restored backup lacks it. */
+    private UUID newest = oldest;
+
+    private final List<UUID> needless = new ArrayList<>();
+    private long coveredAdditions;
+
+    /** Writes the first marker, blocking. */
+    MonthIndexCheck(KeyspaceSession database, MonthIndexCache cache, RetryingSession requests) {
+        markers = new IndexMarkers(database);
+        this.cache = cache;
+        this.requests = requests;
+        database.session().execute(EncodedBatch.of(database.keyspaceId(), List.of(markers.insert(oldest))));
+    }
+
+    /** Whether the plays stored so far have their index entries. If not, the cache has been emptied. */
+    Mono<Boolean> isIntact() {
+        Set<UUID> expected = Set.copyOf(List.of(oldest, newest));
+        // Writing first leaves no moment in which a loss would take no marker that is read later.
+        return (cache.additions() == coveredAdditions ? Mono.<Void>empty() : renew())
+                .thenMany(Flux.fromIterable(expected))
+                .flatMap(marker -> requests.existsNext(markers.select(marker)))
+                .reduce(Boolean::logicalAnd)
+                .flatMap(intact -> intact ? Mono.just(true) : startOver().thenReturn(false));
+    }
+
+    private Mono<Void> renew() {
+        coveredAdditions = cache.additions();
+        List<Mutation> mutations =
+                new ArrayList<>(needless.stream().map(markers::delete).toList());
+        needless.clear();
+        if (!newest.equals(oldest)) {
+            needless.add(newest);
+        }
+        newest = UUID.randomUUID();
+        mutations.add(markers.insert(newest));
+        return requests.writeNext(mutations);
+    }
+
+    private Mono<Void> startOver() {
+        return renew().doOnSuccess(written -> {
+            needless.add(oldest);
+            oldest = newest;
+            cache.forget();
+        });
+    }
+}

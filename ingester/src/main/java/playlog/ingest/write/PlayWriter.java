@@ -1,0 +1,65 @@
+package playlog.ingest.write;
+
+import java.util.ArrayList;
+import java.util.List;
+import playlog.cassandra.Mutation;
+import playlog.cassandra.plays.EncodedPlay;
+import playlog.cassandra.plays.PlayWrites;
+import playlog.ingest.decode.PendingRecord;
+import reactor.core.publisher.Mono;
+
+/** Writes plays, one mutation for each month bucket, with the index entry of each month not yet known to have one. */
+final class PlayWriter {
+    private final PlayWrites statements;
+    private final MonthIndexCache indexed;
+    private final RetryingSession requests;
+
+    PlayWriter(PlayWrites statements, MonthIndexCache indexed, RetryingSession requests) {
+        this.statements = statements;
+        this.indexed = indexed;
+        this.requests = requests;
+    }
+
+    Mono<Void> write(List<PendingRecord<EncodedPlay>> entries) {
+        List<Mutation> mutations = new ArrayList<>();
+        List<EncodedPlay.Partition> newMonths = new ArrayList<>();
+        int generation = indexed.generation();
+        int next = 0;
+        while (next < entries.size()) {
+            List<EncodedPlay> rows = bucketRows(entries, next);
+            mutations.add(statements.rows(rows));
+            EncodedPlay.Partition partition = rows.get(0).partition();
+            if (!indexed.contains(partition) && hasPlay(rows)) {
+                mutations.add(statements.month(rows.get(0)));
+                newMonths.add(partition);
+            }
+            next += rows.size();
+        }
+        return requests.write(mutations)
+                .doOnSuccess(done -> newMonths.forEach(month -> indexed.add(month, generation)));
+    }
+
+    private static boolean hasPlay(List<EncodedPlay> rows) {
+        for (EncodedPlay row : rows) {
+            if (!row.isDeletion()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The rows from the given one on that share its bucket, as many as fit one mutation. */
+    private static List<EncodedPlay> bucketRows(List<PendingRecord<EncodedPlay>> entries, int from) {
+        EncodedPlay first = entries.get(from).content();
+        List<EncodedPlay> rows = new ArrayList<>();
+        int bytes = 0;
+        for (PendingRecord<EncodedPlay> entry : entries.subList(from, entries.size())) {
+            bytes += entry.content().bytes();
+            if (!entry.content().sharesBucketWith(first) || bytes > BatchPacker.ONE_PARTITION_BYTES) {
+                break;
+            }
+            rows.add(entry.content());
+        }
+        return rows;
+    }
+}

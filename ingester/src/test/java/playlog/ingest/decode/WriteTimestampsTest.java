@@ -1,0 +1,197 @@
+package playlog.ingest.decode;
+
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.record.TimestampType;
+import playlog.model.Delete;
+import playlog.model.Erase;
+import playlog.model.Event;
+import playlog.model.Play;
+
+class WriteTimestampsTest {
+    private static final long START = 1_700_000_000_000L;
+
+    /** An unreadable record is one that a later release reads on its retry. */
+    private record Appended(long at, Event event, boolean readable) {}
+
+    private record Written(long time, Event event) {}
+
+    @Property(seed = "4", tries = 1000)
+    void writeTimesAloneGiveTheResultOfTheLogsOrderEvenAfterAReplay(
+            @ForAll("logs") List<Appended> log, @ForAll Random random) {
+        var clock = new WriteTimestamps(0);
+        var written = new ArrayList<Written>();
+        int committed = random.nextInt(log.size() + 1);
+        log.subList(0, committed).forEach(record -> written.add(write(clock, record)));
+        var resumed = new WriteTimestamps(clock.highest());
+        log.subList(committed, committed + random.nextInt(log.size() - committed + 1))
+                .forEach(record -> written.add(write(clock, record)));
+        log.subList(committed, log.size()).forEach(record -> written.add(write(resumed, record)));
+        var rewound = new WriteTimestamps(0);
+        log.subList(0, random.nextInt(log.size() + 1)).forEach(record -> written.add(write(rewound, record)));
+
+        assertThat(asCassandraSettlesIt(written)).isEqualTo(inLogOrder(log));
+    }
+
+    @Example
+    void aLargeBatchStaysWithinItsMillisecond() {
+        var clock = new WriteTimestamps(0);
+
+        for (int i = 0; i < 20_000; i++) {
+            clock.next(START, play(i, i, 1));
+            clock.next(START, play(i, i, 2));
+            clock.next(START, new Erase(new UUID(1, i)));
+            clock.next(START, null);
+        }
+
+        assertThat(clock.highest() / 1000).isEqualTo(START);
+    }
+
+    @Example
+    void soDoesAHistoryWhosePlaysShareATimestamp() {
+        var clock = new WriteTimestamps(0);
+
+        for (int i = 0; i < 20_000; i++) {
+            clock.next(START, new Play(new UUID(0, 0), Play.EARLIEST, "Track " + i, "", "", 0, 0, null, null));
+        }
+
+        assertThat(clock.highest() / 1000).isEqualTo(START);
+    }
+
+    @Example
+    void soDoPlaysThatDifferInAnyOneOtherPartOfTheirIdentity() {
+        var clock = new WriteTimestamps(0);
+        var user = new UUID(0, 0);
+
+        for (int i = 1; i <= 5_000; i++) {
+            clock.next(START, new Play(user, Play.EARLIEST, "Intro", "Band " + i, "", 0, 0, null, null));
+            clock.next(START, new Play(user, Play.EARLIEST, "Intro", "", "Album " + i, 0, 0, null, null));
+            clock.next(START, new Play(user, Play.EARLIEST, "Intro", "", "", i, 0, null, null));
+            clock.next(START, new Play(user, Play.EARLIEST, "Intro", "", "", 0, i, null, null));
+        }
+
+        assertThat(clock.highest()).isEqualTo(START * 1000);
+    }
+
+    @Example
+    void aClockThatWasAheadMovesNoLaterRecordAlsoAfterARestart() {
+        var clock = new WriteTimestamps(0);
+        clock.next(START + Duration.ofMinutes(50).toMillis(), play(0, 0, 1));
+        var resumed = new WriteTimestamps(clock.highest());
+
+        assertThat(clock.next(START, play(0, 1, 1))).isEqualTo(START * 1000);
+        assertThat(resumed.next(START, play(0, 1, 1))).isEqualTo(START * 1000);
+        assertThat(clock.next(START + 1, new Erase(new UUID(0, 1)))).isEqualTo((START + 1) * 1000);
+    }
+
+    @Example
+    void aSmallStepBackKeepsTheLogsOrder() {
+        var clock = new WriteTimestamps(0);
+        long played = clock.next(START, play(0, 0, 1));
+
+        assertThat(clock.next(START - WriteTimestamps.MAX_SKEW_MILLIS, play(0, 0, 2)))
+                .isGreaterThan(played);
+    }
+
+    @Example
+    void recordsThatProducersDatedKeepTheLogsOrderAndPrecedeTheirAppend() {
+        var clock = new WriteTimestamps(0);
+
+        List<Long> times = Stream.of(0, 60, -600, 5)
+                .map(minutes -> new ConsumerRecord<>(
+                        "plays",
+                        0,
+                        0,
+                        START + minutes * 60_000L,
+                        TimestampType.CREATE_TIME,
+                        0,
+                        0,
+                        null,
+                        null,
+                        new RecordHeaders(),
+                        Optional.empty()))
+                .map(record -> clock.next(clock.appendTime(record), play(0, 0, 1)))
+                .toList();
+
+        assertThat(times).isSorted().doesNotHaveDuplicates().allMatch(time -> time / 1000 <= START);
+    }
+
+    @Provide
+    Arbitrary<List<Appended>> logs() {
+        var plays = Combinators.combine(Arbitraries.of(0, 1), Arbitraries.of(0, 1), Arbitraries.of(1, 2, 3))
+                .as(WriteTimestampsTest::play);
+        Arbitrary<Event> events =
+                Arbitraries.oneOf(plays, plays, plays.map(Delete::new), plays.map(play -> new Erase(play.userId())));
+        // The broker's clock can also step back.
+        return Combinators.combine(Arbitraries.of(0, 0, 0, 1, 2), events, Arbitraries.of(true, true, false))
+                .as((millis, event, readable) -> new Appended(START + millis, event, readable))
+                .list()
+                .ofMaxSize(25);
+    }
+
+    private static Written write(WriteTimestamps clock, Appended record) {
+        return new Written(clock.next(record.at(), record.readable() ? record.event() : null), record.event());
+    }
+
+    private static Set<Play> inLogOrder(List<Appended> log) {
+        var table = new HashSet<Play>();
+        for (Appended record : log) {
+            table.removeIf(play -> removes(record.event(), play) || replaces(record.event(), play));
+            if (record.event() instanceof Play play) {
+                table.add(play);
+            }
+        }
+        return table;
+    }
+
+    /** The later write wins. In a tie a tombstone wins, and then the larger value. */
+    private static Set<Play> asCassandraSettlesIt(List<Written> written) {
+        return written.stream()
+                .filter(write -> write.event() instanceof Play play
+                        && written.stream()
+                                .noneMatch(other -> (removes(other.event(), play) && other.time() >= write.time())
+                                        || (replaces(other.event(), play) && beats(other, write))))
+                .map(write -> (Play) write.event())
+                .collect(toSet());
+    }
+
+    private static boolean beats(Written one, Written other) {
+        return one.time() == other.time()
+                ? ((Play) one.event()).playedMs() > ((Play) other.event()).playedMs()
+                : one.time() > other.time();
+    }
+
+    private static boolean replaces(Event event, Play play) {
+        return event instanceof Play other
+                && other.userId().equals(play.userId())
+                && other.timestamp().equals(play.timestamp());
+    }
+
+    private static boolean removes(Event event, Play play) {
+        return (event instanceof Delete delete && replaces(delete.play(), play))
+                || event.equals(new Erase(play.userId()));
+    }
+
+    private static Play play(int user, int second, int playedMs) {
+        return new Play(new UUID(0, user), Play.EARLIEST.plusSeconds(second), "X", "", "", 0, 0, null, playedMs);
+    }
+}

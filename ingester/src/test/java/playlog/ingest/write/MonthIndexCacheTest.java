@@ -1,0 +1,55 @@
+package playlog.ingest.write;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Instant;
+import java.time.YearMonth;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import playlog.cassandra.plays.EncodedPlay;
+import playlog.model.MonthBucket;
+import playlog.model.Play;
+
+class MonthIndexCacheTest {
+
+    @Property(seed = "8", tries = 200)
+    void neverClaimsAMonthItWasNotGiven(@ForAll List<@IntRange(max = 47) Integer> added) {
+        var cache = new MonthIndexCache(120);
+
+        for (int number : added) {
+            cache.add(partition(number), cache.generation());
+            assertThat(cache.contains(partition(number))).isTrue();
+        }
+
+        assertThat(IntStream.range(0, 48)
+                        .filter(number -> cache.contains(partition(number)))
+                        .boxed()
+                        .toList())
+                .allMatch(added::contains);
+        cache.forget();
+        assertThat(added).noneMatch(number -> cache.contains(partition(number)));
+    }
+
+    @Example
+    void takesNoEntryThatWasSentBeforeItWasForgotten() {
+        var cache = new MonthIndexCache(120);
+        int generation = cache.generation();
+
+        cache.forget();
+        cache.add(partition(1), generation);
+
+        assertThat(cache.contains(partition(1))).isFalse();
+    }
+
+    private static EncodedPlay.Partition partition(int number) {
+        Instant time = MonthBucket.startOf(YearMonth.of(2020, 1 + number % 12));
+        return EncodedPlay.of(
+                        new Play(new UUID(number / 24, number / 12 % 2), time, "X", "", "", 0, 0, null, null), false, 1)
+                .partition();
+    }
+}

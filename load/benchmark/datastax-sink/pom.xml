@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>playlog</groupId>
+    <artifactId>playlog</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../..</relativePath>
+  </parent>
+
+  <artifactId>playlog-datastax-sink</artifactId>
+  <description>Runs the engine of the DataStax Kafka sink, for the benchmark alone.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>playlog</groupId>
+      <artifactId>playlog-datastax-sink-libraries</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,165 @@
+package playlog.benchmark;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+import playlog.fixture.ChildProcess;
+import playlog.fixture.Deployment;
+import playlog.load.workload.Workloads;
+import playlog.model.Play;
+
+/** What {@code load/bench} runs. Progress goes to standard error and the tables to standard output. */
+@Command(
+        name = "load/bench",
+        mixinStandardHelpOptions = true,
+        description = "Measure Playlog beside the DataStax Kafka sink.")
+final class Benchmark implements Callable<Integer> {
+    /** Fixed, so that every run spreads its plays over the same months. */
+    static final Instant END = Instant.parse("2026-06-15T12:00:00Z");
+
+    private static final List<String> PARTS = Stream.concat(
+                    Stream.of(Scenario.values()).map(Scenario::key), Stream.of("freshness", "query"))
+            .toList();
+
+    @Option(names = "--json", paramLabel = "FILE", description = "Also write the results to this file.")
+    @Nullable
+    Path json;
+
+    @Option(
+            names = "--only",
+            paramLabel = "PART",
+            split = ",",
+            description = "Run only these parts, such as live,backfill,query.")
+    List<String> parts = PARTS;
+
+    @Option(names = "--rounds", description = "Rounds of live, backfill and the first page. Default: 3.")
+    int rounds = 3;
+
+    @Option(names = "--other-rounds", description = "Rounds of the other workloads. Default: 1.")
+    int otherRounds = 1;
+
+    @Option(names = "--sink", paramLabel = "KEY=VALUE", description = "Try another setting of the sink.")
+    Map<String, String> sinkSettings = new HashMap<>();
+
+    @Spec
+    CommandSpec spec;
+
+    private final Map<String, ThroughputBenchmark.Result> races = new LinkedHashMap<>();
+    private final Map<String, FreshnessBenchmark.Result> freshness = new LinkedHashMap<>();
+    private QueryBenchmark.@Nullable Result queries;
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new Benchmark()).execute(arguments));
+    }
+
+    @Override
+    public Integer call() throws Exception {
+        if (!PARTS.containsAll(parts) || rounds < 1 || otherRounds < 1) {
+            throw new ParameterException(spec.commandLine(), "Rounds must be 1 or more, and the parts are " + PARTS);
+        }
+        if (parts.contains("query") && new ChildProcess(Map.of(), List.of("sh", "-c", "command -v wrk")).exit() != 0) {
+            System.err.println("The query part needs wrk. Install it, or leave that part out with --only.");
+            return 1;
+        }
+        for (Scenario.Cluster cluster : Scenario.Cluster.values()) {
+            run(cluster);
+        }
+        report();
+        return 0;
+    }
+
+    private void run(Scenario.Cluster cluster) throws InterruptedException {
+        List<Scenario> scenarios = Stream.of(Scenario.values())
+                .filter(scenario -> scenario.cluster == cluster && parts.contains(scenario.key()))
+                .toList();
+        boolean timesFreshness = cluster == Scenario.Cluster.ONE_NODE && parts.contains("freshness");
+        boolean timesQueries = cluster == Scenario.Cluster.ONE_NODE && parts.contains("query");
+        if (scenarios.isEmpty() && !timesFreshness && !timesQueries) {
+            return;
+        }
+        try (BenchmarkServers benchmarkServers = cluster.start()) {
+            var race = new ThroughputBenchmark(
+                    benchmarkServers, SystemUnderTest.playlog(), SystemUnderTest.sink(sinkSettings));
+            int plays = cluster == Scenario.Cluster.ONE_NODE ? 750_000 : 150_000;
+            warmUp(race, Workloads.live(6, plays / 8, plays, END));
+            for (Scenario scenario : scenarios) {
+                var scenarioRace = new ThroughputBenchmark(benchmarkServers, race.playlog(), sinkFor(scenario));
+                if (scenario == Scenario.BACKFILL) {
+                    // Large batches take other paths through Cassandra.
+                    warmUp(scenarioRace, Workloads.backfill(7, 300, 1_500_000, END));
+                }
+                System.err.println(scenario.key());
+                try (Deployment deployment = benchmarkServers.deploy(scenario.partitions)) {
+                    var backlog = new PreloadedTopic(deployment, scenario.plays(), scenario.keyed);
+                    races.put(scenario.key(), scenarioRace.run(backlog, scenario.isHeadline() ? rounds : otherRounds));
+                    // Leaves no compaction to run during the next part.
+                    deployment.cql("DROP KEYSPACE $keyspace");
+                }
+            }
+            for (SystemUnderTest system :
+                    timesFreshness ? List.of(race.playlog(), race.sink()) : List.<SystemUnderTest>of()) {
+                System.err.println("freshness of " + system.name());
+                freshness.put(system.name(), FreshnessBenchmark.measure(benchmarkServers, system));
+            }
+            if (timesQueries) {
+                System.err.println("query");
+                queries = QueryBenchmark.measure(benchmarkServers, rounds);
+            }
+        }
+    }
+
+    private SystemUnderTest sinkFor(Scenario scenario) {
+        var settings = new HashMap<>(
+                scenario == Scenario.BACKFILL ? SystemUnderTest.SINK_TUNING_FOR_BACKFILL : Map.<String, String>of());
+        settings.putAll(sinkSettings);
+        return SystemUnderTest.sink(settings);
+    }
+
+    /** Cassandra compiles the code paths of both sides before either is timed. */
+    private static void warmUp(ThroughputBenchmark race, Iterator<Play> plays) {
+        System.err.println("warming up");
+        try (Deployment deployment = race.stack().deploy(8)) {
+            var backlog = new PreloadedTopic(deployment, plays, true);
+            race.round(race.playlog(), backlog);
+            race.round(race.sink(), backlog);
+            deployment.cql("DROP KEYSPACE $keyspace");
+        }
+    }
+
+    private void report() throws IOException {
+        Map<String, Object> results = new LinkedHashMap<>(races);
+        if (!races.isEmpty()) {
+            MarkdownReport.races(races);
+        }
+        if (!freshness.isEmpty()) {
+            MarkdownReport.freshness(freshness);
+            results.put("freshness", freshness);
+        }
+        if (queries != null) {
+            MarkdownReport.queries(queries);
+            results.put("query", queries);
+        }
+        if (json != null) {
+            new ObjectMapper()
+                    .setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+                    .writerWithDefaultPrettyPrinter()
+                    .writeValue(json.toFile(), results);
+        }
+    }
+}

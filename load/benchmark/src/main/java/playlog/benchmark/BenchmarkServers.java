@@ -1,0 +1,53 @@
+package playlog.benchmark;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import playlog.app.local.LocalCassandra;
+import playlog.app.local.LocalKafka;
+import playlog.app.local.Ports;
+import playlog.fixture.Deployment;
+import playlog.fixture.ScratchFolders;
+import playlog.fixture.TestServers;
+
+/** The servers for one part of the benchmark. */
+record BenchmarkServers(LocalKafka kafka, List<LocalCassandra> nodes) implements AutoCloseable {
+    /** Cassandra's own default, which replicated clusters use. */
+    static final Map<String, Object> PERIODIC_SYNC =
+            Map.of("commitlog_sync", "periodic", "commitlog_sync_period", "10000ms");
+
+    private static final int HEAP_MEBIBYTES = 4096;
+
+    static BenchmarkServers start(int nodes, Map<String, Object> settings) {
+        var benchmarkServers = new BenchmarkServers(
+                new LocalKafka(ScratchFolders.folder("kafka"), Ports.free(), Map.of()),
+                LocalCassandra.cluster(ScratchFolders.folder("cassandra"), nodes, HEAP_MEBIBYTES, settings));
+        TestServers.start(benchmarkServers.kafka());
+        TestServers.startCluster(benchmarkServers.nodes());
+        return benchmarkServers;
+    }
+
+    Deployment deploy(int partitions) {
+        return new Deployment(new TestServers(kafka.address(), nodes.get(0).address()))
+                .withSchema("--partitions=" + partitions);
+    }
+
+    Duration cassandraCpu() {
+        return nodes.stream().map(node -> cpu(node.process())).reduce(Duration.ZERO, Duration::plus);
+    }
+
+    long batchWarnings() {
+        return nodes.stream().flatMap(TestServers::batchWarnings).count();
+    }
+
+    static Duration cpu(Process process) {
+        return process.info().totalCpuDuration().orElseThrow();
+    }
+
+    @Override
+    public void close() {
+        Stream.concat(nodes.stream(), Stream.of(kafka))
+                .forEach(server -> server.process().destroyForcibly().onExit().join());
+    }
+}

@@ -1,0 +1,66 @@
+package playlog.benchmark;
+
+import java.util.Collections;
+import java.util.Map;
+
+/** The results as Markdown tables. */
+final class MarkdownReport {
+    private MarkdownReport() {}
+
+    static void races(Map<String, ThroughputBenchmark.Result> races) {
+        head("Workload", "Side", "Plays a second", "Client µs", "Cassandra µs", "Peak MiB", "Ratio");
+        races.forEach((name, race) -> {
+            side(name, "Playlog", race.playlog(), "%.2f".formatted(race.ratio()));
+            side("", "sink", race.sink(), "");
+        });
+        System.out.printf(
+                "%nBatch warnings in Cassandra's log: %d%n",
+                races.values().stream()
+                        .mapToLong(ThroughputBenchmark.Result::batchWarnings)
+                        .sum());
+    }
+
+    static void freshness(Map<String, FreshnessBenchmark.Result> sides) {
+        head("Side", "100/s: p50, p90, p99 ms", "5,000/s: p50, p90, p99 ms", "Idle, % of a core");
+        sides.forEach((name, side) -> row(
+                name,
+                percentiles(side.at100()),
+                percentiles(side.at5000()),
+                "%.1f".formatted(side.idlePercentOfACore())));
+    }
+
+    static void queries(QueryBenchmark.Result queries) {
+        head("Query", "Requests a second");
+        queries.requestsPerSecond().forEach((name, rate) -> row(name, rate.format("%,.0f")));
+        System.out.printf(
+                "%nFirst page over bare driver: %.2f. Dormant over current user: %.2f.%n",
+                queries.ratio(), queries.dormantRatio());
+        queries.summaryMillis()
+                .forEach((size, millis) -> System.out.printf("Summary of %s: %s ms.%n", size, millis.format("%,.0f")));
+    }
+
+    private static void side(String workload, String name, ThroughputBenchmark.Side side, String ratio) {
+        row(
+                workload,
+                name,
+                side.playsPerSecond().format("%,.0f"),
+                side.clientMicrosPerPlay().format("%.1f"),
+                side.cassandraMicrosPerPlay().format("%.1f"),
+                side.peakMebibytes().format("%,.0f"),
+                ratio);
+    }
+
+    private static String percentiles(FreshnessBenchmark.Percentiles of) {
+        return "%.1f, %.1f, %.1f".formatted(of.p50Millis(), of.p90Millis(), of.p99Millis());
+    }
+
+    private static void head(String... titles) {
+        System.out.println();
+        row(titles);
+        row(Collections.nCopies(titles.length, "---").toArray(String[]::new));
+    }
+
+    private static void row(String... cells) {
+        System.out.println("| " + String.join(" | ", cells) + " |");
+    }
+}

@@ -1,0 +1,233 @@
+package playlog.benchmark;
+
+import static java.time.ZoneOffset.UTC;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.datastax.oss.driver.api.core.cql.BoundStatement;
+import com.datastax.oss.driver.api.core.cql.Row;
+import java.time.Duration;
+import java.time.YearMonth;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import playlog.fixture.ChildProcess;
+import playlog.fixture.Deployment;
+import playlog.fixture.RunningService;
+import playlog.load.workload.Workloads;
+import playlog.model.Album;
+import playlog.model.Event;
+import playlog.model.MonthBucket;
+import playlog.model.Performer;
+import playlog.model.Play;
+import playlog.model.Track;
+import playlog.model.User;
+
+/** Times the API with wrk, and the bare driver on the rows of the same first page. */
+final class QueryBenchmark {
+    private static final int CONNECTIONS = 64;
+    private static final int FULL_MONTH = 14_880;
+    private static final UUID CURRENT = new UUID(1, 1);
+    private static final UUID DORMANT = new UUID(1, 2);
+    private static final UUID NON_STOP = new UUID(1, 3);
+    private static final UUID TENFOLD = new UUID(1, 4);
+    private static final YearMonth LONG_AGO = YearMonth.of(2012, 3);
+    private static final Pattern RATE = Pattern.compile("Requests/sec:\\s+([\\d.]+)");
+    private static final Pattern CURSOR = Pattern.compile("\"next_cursor\":\"([^\"]+)\"");
+
+    record Result(
+            double ratio,
+            double dormantRatio,
+            Map<String, MedianAndRange> requestsPerSecond,
+            Map<String, MedianAndRange> summaryMillis) {}
+
+    private final Deployment deployment;
+    private final RunningService api;
+    private final Map<String, List<Double>> rates = new LinkedHashMap<>();
+
+    private QueryBenchmark(Deployment deployment) {
+        this.deployment = deployment;
+        api = deployment.api();
+    }
+
+    static Result measure(BenchmarkServers benchmarkServers, int rounds) throws InterruptedException {
+        try (Deployment deployment = benchmarkServers.deploy(8)) {
+            try (RunningService ingester = deployment.ingest(Map.of())) {
+                ingester.awaitReady();
+                deployment.store(data());
+            }
+            return new QueryBenchmark(deployment).run(rounds);
+        }
+    }
+
+    private Result run(int rounds) throws InterruptedException {
+        wrk(plays(CURRENT), 30);
+        wrk(plays(DORMANT), 5);
+        bareDriver(QueryBenchmark::readValues);
+        for (int round = 0; round < rounds; round++) {
+            note("bare driver, 50 rows", bareDriver(QueryBenchmark::readValues));
+            note("bare driver, 50 rows left undecoded", bareDriver(row -> {}));
+            note("Q9 first page", wrk(plays(CURRENT), 5));
+            note("Q9 first page, dormant user", wrk(plays(DORMANT), 5));
+        }
+        otherQueries().forEach((name, path) -> {
+            wrk(path, 2);
+            note(name, wrk(path, 3));
+        });
+        Map<String, MedianAndRange> summaries = new LinkedHashMap<>();
+        summaries.put("14,880 plays", summaryMillis(NON_STOP, 30));
+        summaries.put("148,800 plays", summaryMillis(TENFOLD, 5));
+        note("Q9 first page while ingesting", whileIngesting());
+
+        Map<String, MedianAndRange> spreads = new LinkedHashMap<>();
+        rates.forEach((name, values) -> spreads.put(name, MedianAndRange.of(values, value -> value)));
+        double firstPage = requireNonNull(spreads.get("Q9 first page")).median();
+        return new Result(
+                firstPage / requireNonNull(spreads.get("bare driver, 50 rows")).median(),
+                requireNonNull(spreads.get("Q9 first page, dormant user")).median() / firstPage,
+                spreads,
+                summaries);
+    }
+
+    private Map<String, String> otherQueries() {
+        String cursor = "";
+        for (int page = 0; page < 10; page++) {
+            String body = api.get(plays(NON_STOP) + "?limit=1000" + cursor).body();
+            cursor = "&cursor="
+                    + CURSOR.matcher(body).results().findFirst().orElseThrow().group(1);
+        }
+        Map<String, String> paths = new LinkedHashMap<>();
+        paths.put("Q9 page 10,000 plays deep", plays(NON_STOP) + "?limit=50" + cursor);
+        paths.put("Q9 page of 1,000", plays(CURRENT) + "?limit=1000");
+        paths.put("Q8 user", "/v1/users/" + CURRENT);
+        paths.put("Q1 performer", "/v1/performers?name=Band+7");
+        paths.put("Q2 albums by performer, 10", "/v1/albums?performer=Band+7");
+        paths.put("Q3 albums by title, 5", "/v1/albums?title=Album+7");
+        paths.put("Q4 album by title and year", "/v1/albums?title=Album+7&year=1970");
+        paths.put("Q5 albums by genre, 50", "/v1/albums?genre=Rock");
+        paths.put("Q6 tracks by title, 6", "/v1/tracks?title=Track+7");
+        paths.put("Q7 tracks by album, 12", "/v1/tracks?album_title=Album+7&album_year=1970");
+        return paths;
+    }
+
+    private double whileIngesting() {
+        var unused = new PreloadedTopic(deployment, Workloads.live(4, 200_000, 1_000_000, Benchmark.END), true);
+        try (RunningService ingester = deployment.ingest(Map.of(), "--kafka-group-id=while-reading")) {
+            await().atMost(Duration.ofMinutes(1))
+                    .ignoreExceptions()
+                    .until(() -> ingester.metric("playlog_records_stored_total") > 300_000);
+            return wrk(plays(CURRENT), 5);
+        }
+    }
+
+    private void note(String name, double rate) {
+        System.err.printf("  %-32s %,8.0f/s%n", name, rate);
+        rates.computeIfAbsent(name, key -> new ArrayList<>()).add(rate);
+    }
+
+    private double wrk(String path, int seconds) {
+        assertThat(api.get(path).body()).doesNotContain("[]");
+        String report = new ChildProcess(
+                        Map.of(),
+                        List.of("wrk", "-t1", "-c" + CONNECTIONS, "-d" + seconds, "--timeout=10", api.url() + path))
+                .succeeds()
+                .out();
+        assertThat(report).doesNotContain("Non-2xx", "Socket errors");
+        return Double.parseDouble(
+                RATE.matcher(report).results().findFirst().orElseThrow().group(1));
+    }
+
+    private double bareDriver(Consumer<Row> reader) throws InterruptedException {
+        BoundStatement page = deployment
+                .database()
+                .prepare("""
+                        SELECT timestamp, album_title, album_year, number, title, performer, length, played_ms
+                        FROM $keyspace.tracks_by_user WHERE id = ? AND month = ? LIMIT 50""")
+                .bind(CURRENT, YearMonth.now(UTC).atDay(1));
+        var pages = new AtomicLong();
+        var places = new Semaphore(CONNECTIONS);
+        long end = System.nanoTime() + SECONDS.toNanos(5);
+        for (int i = 0; i < CONNECTIONS; i++) {
+            places.acquire();
+            readUntil(end, page, reader, pages, places);
+        }
+        places.acquire(CONNECTIONS);
+        return pages.get() / 5.0;
+    }
+
+    private void readUntil(long end, BoundStatement page, Consumer<Row> reader, AtomicLong pages, Semaphore places) {
+        var unused = deployment.database().session().executeAsync(page).whenComplete((rows, failure) -> {
+            if (failure == null && rows.remaining() == 50 && System.nanoTime() < end) {
+                rows.currentPage().forEach(reader);
+                pages.incrementAndGet();
+                readUntil(end, page, reader, pages, places);
+            } else {
+                places.release();
+            }
+        });
+    }
+
+    private static void readValues(Row row) {
+        for (int column = 0; column < row.size(); column++) {
+            row.getObject(column);
+        }
+    }
+
+    private MedianAndRange summaryMillis(UUID user, int times) {
+        List<Double> millis = new ArrayList<>();
+        for (int i = 0; i < 2 * times; i++) {
+            long start = System.nanoTime();
+            assertThat(api.get("/v1/users/" + user + "/summary?month=" + LONG_AGO)
+                            .statusCode())
+                    .isEqualTo(200);
+            millis.add((System.nanoTime() - start) / 1e6);
+        }
+        return MedianAndRange.of(millis.subList(times, millis.size()), value -> value);
+    }
+
+    private static String plays(UUID user) {
+        return "/v1/users/" + user + "/plays";
+    }
+
+    private static List<Event> data() {
+        List<Event> events = new ArrayList<>(List.of(new User(CURRENT, "Current")));
+        history(events, CURRENT, YearMonth.now(UTC), 1_500, 1_000);
+        history(events, DORMANT, LONG_AGO, 1_500, 1_000);
+        history(events, NON_STOP, LONG_AGO, FULL_MONTH, 180_000);
+        history(events, TENFOLD, LONG_AGO, 10 * FULL_MONTH, 18_000);
+        for (int n = 0; n < 500; n++) {
+            var album = new Album("Album " + n % 100, 1970 + n / 100, "Band " + n % 50, "Rock");
+            events.addAll(List.of(new Performer(album.performer(), "band", "England", null, null, 1960), album));
+            for (int number = 1; number <= 12; number++) {
+                events.add(new Track(album.title(), album.year(), number, "Track " + (n * 12 + number) % 1_000, 200));
+            }
+        }
+        return events;
+    }
+
+    private static void history(List<Event> events, UUID user, YearMonth month, int count, long millisApart) {
+        Iterator<Play> tracks = Workloads.live(5, 100, count, Benchmark.END);
+        for (int i = 0; i < count; i++) {
+            Play track = tracks.next();
+            events.add(new Play(
+                    user,
+                    MonthBucket.startOf(month).plusMillis(i * millisApart + i % 997),
+                    track.title(),
+                    track.performer(),
+                    track.albumTitle(),
+                    track.albumYear(),
+                    track.number(),
+                    track.length(),
+                    track.playedMs()));
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package playlog.load.measure;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import java.util.stream.LongStream;
+import org.HdrHistogram.Recorder;
+
+/** One kind of wait, recorded for Prometheus, for the charts and for the summary. Any thread may record. */
+public final class LatencyRecorder {
+    private static final int SIGNIFICANT_DIGITS = 3;
+    private static final Duration[] BUCKETS = LongStream.of(
+                    1, 2, 5, 10, 25, 50, 100, 250, 500, 1_000, 2_500, 5_000, 10_000, 30_000, 60_000, 300_000)
+            .mapToObj(Duration::ofMillis)
+            .toArray(Duration[]::new);
+
+    private final Timer timer;
+    private final Recorder tick = new Recorder(SIGNIFICANT_DIGITS);
+    private final Recorder run = new Recorder(SIGNIFICANT_DIGITS);
+
+    public LatencyRecorder(Timer.Builder timer, MeterRegistry meters) {
+        this.timer = timer.serviceLevelObjectives(BUCKETS).register(meters);
+    }
+
+    /** Counts from when the work was due, and not from when it began, so that a stall is not left out. */
+    public void recordSince(long dueNanos) {
+        long nanos = System.nanoTime() - dueNanos;
+        timer.record(Duration.ofNanos(nanos));
+        tick.recordValue(nanos / 1000);
+        run.recordValue(nanos / 1000);
+    }
+
+    /** What was recorded since the last call. */
+    Percentiles endTick() {
+        return Percentiles.of(tick.getIntervalHistogram());
+    }
+
+    /** What was recorded since the last call. */
+    public Percentiles endRun() {
+        return Percentiles.of(run.getIntervalHistogram());
+    }
+}

@@ -1,0 +1,120 @@
+package playlog.load.measure;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import playlog.cli.FailureException;
+import playlog.cli.StatusLine;
+import playlog.kafka.Topic;
+import playlog.load.LoadMetrics;
+import playlog.load.drive.OpenLoopPacer;
+import playlog.load.report.NumberFormats;
+import reactor.core.Disposable;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/** Takes the run's measure once a second, for the progress line and the report's charts. */
+public final class MetricsSampler implements AutoCloseable {
+    private static final Duration INTERVAL = Duration.ofSeconds(1);
+
+    private final LoadMetrics metrics;
+    private final ConsumerLag consumerLag;
+    private final StatusLine progress;
+    private final long events;
+    private final List<Tick> ticks;
+    private final long startNanos;
+    private final Disposable ticking;
+
+    private double previousSecond;
+    private double previouslyPublished;
+    private double previouslyStored;
+    private boolean closed;
+
+    /** Rates are per second since the tick before. What could not be measured is NaN. */
+    public record Tick(
+            double second,
+            double target,
+            double published,
+            double stored,
+            double lag,
+            Percentiles freshness,
+            Percentiles profileReads,
+            Percentiles historyReads) {}
+
+    /** Adds to {@code ticks} until it is closed. {@code events} is how many will be published, or 0 if that is open. */
+    public MetricsSampler(
+            LoadMetrics metrics, ConsumerLag consumerLag, StatusLine progress, long events, List<Tick> ticks) {
+        this.metrics = metrics;
+        this.consumerLag = consumerLag;
+        this.progress = progress;
+        this.events = events;
+        this.ticks = ticks;
+        previouslyStored = consumerLag.position(Topic.PLAYS).stored();
+        startNanos = System.nanoTime();
+        ticking = Mono.delay(INTERVAL, Schedulers.boundedElastic()).repeat().subscribe(elapsed -> tick());
+    }
+
+    /** Ends the charts where the run ended. */
+    public synchronized void finish() {
+        tick();
+        closed = true;
+    }
+
+    @Override
+    public void close() {
+        ticking.dispose();
+        synchronized (this) {
+            closed = true;
+        }
+    }
+
+    private synchronized void tick() {
+        if (closed) {
+            return;
+        }
+        Optional<ConsumerLag.Position> position = position();
+        double stored = position.map(known -> (double) known.stored()).orElse(Double.NaN);
+        double published = metrics.published().count();
+        double second = (System.nanoTime() - startNanos) / 1e9;
+        long target = metrics.targetRate().get();
+        // A commit that falls in a sliver of a second must not look like a burst.
+        double span = Math.max(second - previousSecond, INTERVAL.toMillis() / 1000.0);
+        Tick tick = new Tick(
+                second,
+                target == OpenLoopPacer.UNPACED ? Double.NaN : target,
+                (published - previouslyPublished) / span,
+                (stored - previouslyStored) / span,
+                position.map(known -> (double) known.end()).orElse(Double.NaN) - stored,
+                metrics.freshness().endTick(),
+                metrics.profileReads().endTick(),
+                metrics.historyReads().endTick());
+        ticks.add(tick);
+        previousSecond = second;
+        previouslyPublished = published;
+        previouslyStored = stored;
+        progress.show(() -> status(tick, published));
+    }
+
+    /** A moment without Kafka leaves a gap in the charts. If it lasts, the producer reports it. */
+    private Optional<ConsumerLag.Position> position() {
+        try {
+            return Optional.of(consumerLag.position(Topic.PLAYS));
+        } catch (FailureException e) {
+            return Optional.empty();
+        }
+    }
+
+    private String status(Tick tick, double published) {
+        return "%4d s  %s sent%s  %s/s  lag %s%s"
+                .formatted(
+                        Math.round(tick.second()),
+                        NumberFormats.count(published),
+                        events == 0 ? "" : " (" + (int) (100 * published / events) + "%)",
+                        NumberFormats.count(tick.published()),
+                        Double.isNaN(tick.lag()) ? "unknown" : NumberFormats.count(tick.lag()),
+                        tick.freshness().samples() == 0
+                                ? ""
+                                : "  readable in "
+                                        + NumberFormats.time(tick.freshness().p50()));
+    }
+}

@@ -1,0 +1,96 @@
+package playlog.load.measure;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import playlog.cli.FailureException;
+import playlog.load.LoadPlan;
+import playlog.load.report.NumberFormats;
+import playlog.load.verify.VerificationResult;
+
+/** All that a run has found out, gathered as it goes, so that a run that fails midway can still be reported. */
+public final class RunResult {
+    public final LoadPlan plan;
+    public final int tracks;
+    public final Instant started = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+    public final List<MetricsSampler.Tick> ticks = new ArrayList<>();
+
+    /** One outcome or, in a ramp, the warm-up's and then each step's. */
+    public final List<StepResult> outcomes = new ArrayList<>();
+
+    /** Null unless every play was read back. */
+    public @Nullable VerificationResult findings;
+
+    /** Why the run did not get to its end. */
+    public @Nullable FailureException failure;
+
+    public boolean interrupted;
+
+    public RunResult(LoadPlan plan, int tracks) {
+        this.plan = plan;
+        this.tracks = tracks;
+    }
+
+    public List<StepResult> rampSteps() {
+        return plan.step() == null ? List.of() : outcomes.stream().skip(1).toList();
+    }
+
+    public boolean held(StepResult step) {
+        return step.keptFreshness(requireNonNull(plan.maxFreshness())) && step.readErrors() == 0;
+    }
+
+    /** The outcome that the summary is about: the only one, or the ramp's fastest step that held. */
+    public Optional<StepResult> headline() {
+        return plan.step() == null
+                ? outcomes.stream().findFirst()
+                : rampSteps().stream().filter(this::held).max(Comparator.comparingLong(StepResult::rate));
+    }
+
+    /** The first reason why the run did not pass, as one line. */
+    public Optional<String> problem() {
+        Duration bound = plan.maxFreshness();
+        if (failure != null) {
+            return Optional.of(failure.getMessage());
+        }
+        if (interrupted) {
+            // A run that was to check something has not passed by being stopped.
+            return plan.verify() || bound != null
+                    ? Optional.of("Stopped before the checks were done.")
+                    : Optional.empty();
+        }
+        if (findings != null && !findings.clean()) {
+            return Optional.of("Verification failed: " + findings.faults() + ".");
+        }
+        int neverSeen = outcomes.stream().mapToInt(StepResult::neverSeen).sum();
+        if (neverSeen > 0) {
+            return Optional.of(
+                    "The API lacks %d sampled plays that the ingesters are done with. Check that --api-url serves their keyspace, and see `playlog dead-letters list`."
+                            .formatted(neverSeen));
+        }
+        if (bound != null && plan.step() != null && headline().isEmpty()) {
+            return Optional.of(
+                    "No rate kept p99 freshness within " + NumberFormats.option(bound) + " with every read answered.");
+        }
+        return headline().map(this::shortfall);
+    }
+
+    private @Nullable String shortfall(StepResult outcome) {
+        Duration bound = plan.maxFreshness();
+        if (bound != null && !outcome.keptFreshness(bound)) {
+            return outcome.freshness().samples() == 0
+                    ? "Freshness was not measured, so --max-freshness cannot be checked."
+                    : "Freshness at p99 was %s, over the bound of %s."
+                            .formatted(NumberFormats.time(outcome.freshness().p99()), NumberFormats.option(bound));
+        }
+        return outcome.readErrors() == 0
+                ? null
+                : NumberFormats.count(outcome.readErrors()) + " reads failed. Lower --read-rate, or see the API's log.";
+    }
+}

@@ -1,0 +1,46 @@
+package playlog.load.measure;
+
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import playlog.load.drive.OpenLoopPacer;
+import playlog.load.workload.Workload;
+
+/**
+ * What came of sending one workload.
+ *
+ * @param rate the target, or {@link OpenLoopPacer#UNPACED}
+ * @param allStored from the start until the last play was readable, or null if the run ended before that
+ * @param neverSeen sampled plays that the API lacked at the end
+ */
+public record StepResult(
+        Workload workload,
+        long rate,
+        long published,
+        Duration publishing,
+        @Nullable Duration allStored,
+        Percentiles freshness,
+        int neverSeen,
+        Percentiles profileReads,
+        Percentiles historyReads,
+        long readErrors) {
+
+    public double perSecond(Duration taken) {
+        return published * 1e9 / Math.max(1, taken.toNanos());
+    }
+
+    boolean keptFreshness(Duration bound) {
+        return allStored != null && freshness.p99() <= bound.toMillis();
+    }
+
+    /** The distributions that have samples, by name. */
+    public Map<String, Percentiles> latencies() {
+        Map<String, Percentiles> latencies = new LinkedHashMap<>();
+        latencies.put("Publish to readable", freshness);
+        latencies.put("Profile reads (Q8)", profileReads);
+        latencies.put("History reads (Q9)", historyReads);
+        latencies.values().removeIf(latency -> latency.samples() == 0);
+        return latencies;
+    }
+}

@@ -1,0 +1,228 @@
+package playlog.load.report;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import playlog.cli.FailureException;
+import playlog.load.LoadPlan;
+import playlog.load.drive.OpenLoopPacer;
+import playlog.load.measure.MetricsSampler.Tick;
+import playlog.load.measure.Percentiles;
+import playlog.load.measure.RunResult;
+import playlog.load.measure.StepResult;
+import playlog.load.report.SvgChart.Line;
+import playlog.load.report.SvgChart.Measure;
+import playlog.load.verify.VerificationResult;
+import playlog.runtime.Resources;
+
+/** The results as one HTML page that needs nothing else. */
+public final class HtmlReport {
+    private static final Pattern SLOT = Pattern.compile("\\{\\{(\\w+)}}");
+
+    private final RunResult results;
+    private final LoadPlan plan;
+
+    public HtmlReport(RunResult results) {
+        this.results = results;
+        plan = results.plan;
+    }
+
+    public void write(Path file) {
+        try {
+            Files.writeString(file, html());
+        } catch (IOException e) {
+            throw new FailureException(
+                    "Cannot write --report " + file + " (" + FailureException.rootMessage(e) + ").", e);
+        }
+    }
+
+    String html() {
+        String verdict = results.problem().isPresent() ? "Failed" : results.interrupted ? "Stopped" : "Passed";
+        Map<String, String> slots = Map.of(
+                "verdict", verdict,
+                "reason", Html.escape(results.problem().orElseGet(this::achievement)),
+                "started", results.started.toString().replace("T", " ").replace("Z", " UTC"),
+                "figures", figures(),
+                "sections", charts() + percentiles() + steps() + faults() + settings(),
+                "command", Html.escape(plan.command()));
+        return SLOT.matcher(Resources.text(HtmlReport.class, "report.html"))
+                .replaceAll(slot -> Matcher.quoteReplacement(requireNonNull(slots.get(slot.group(1)))));
+    }
+
+    private String achievement() {
+        if (results.interrupted) {
+            return "The run was stopped before its end. Latencies leave out the plays still on their way.";
+        }
+        Duration bound = plan.maxFreshness();
+        String stored = plan.verify()
+                ? "Every play came back exactly as it was sent."
+                : "All plays were ingested; they were not verified.";
+        return bound == null || results.headline().isEmpty()
+                ? stored
+                : "%s Freshness at p99 stayed within %s%s."
+                        .formatted(
+                                stored,
+                                NumberFormats.option(bound),
+                                plan.step() == null
+                                        ? ""
+                                        : " up to "
+                                                + NumberFormats.count(
+                                                        results.headline().get().rate()) + " plays a second");
+    }
+
+    private String figures() {
+        StringBuilder figures = new StringBuilder();
+        results.headline().ifPresent(outcome -> {
+            Duration allStored = outcome.allStored();
+            if (plan.step() != null) {
+                figures.append(figure(NumberFormats.count(outcome.rate()), "plays/s, highest that held"));
+            } else if (allStored != null) {
+                figures.append(figure(NumberFormats.count(outcome.perSecond(allStored)), "plays/s end to end"));
+            }
+            figures.append(figure(NumberFormats.count(outcome.perSecond(outcome.publishing())), "plays/s published"));
+            if (outcome.freshness().samples() > 0) {
+                figures.append(figure(NumberFormats.time(outcome.freshness().p99()), "publish to readable, p99"));
+            }
+        });
+        VerificationResult findings = results.findings;
+        figures.append(
+                findings == null
+                        ? figure(
+                                NumberFormats.count(results.outcomes.stream()
+                                        .mapToLong(StepResult::published)
+                                        .sum()),
+                                "plays published")
+                        : figure(
+                                NumberFormats.count(findings.count(VerificationResult.Kind.SAME)),
+                                "distinct plays verified"));
+        return figures.toString();
+    }
+
+    private static String figure(String value, String meaning) {
+        return "<li>" + Html.element("b", value) + Html.escape(meaning) + "</li>";
+    }
+
+    private String charts() {
+        List<Tick> ticks = results.ticks;
+        if (ticks.isEmpty()) {
+            return "";
+        }
+        return new SvgChart(
+                                ticks,
+                                Measure.RATE,
+                                new Line("Stored", "second", Tick::stored),
+                                new Line("Published", "first", Tick::published),
+                                new Line("Target", "target", Tick::target))
+                        .html("Throughput, plays a second")
+                + new SvgChart(ticks, Measure.COUNT, new Line("In Kafka and not yet committed", "first", Tick::lag))
+                        .html("Lag, plays")
+                + new SvgChart(
+                                ticks,
+                                Measure.MILLISECONDS,
+                                new Line(
+                                        "Slowest",
+                                        "second",
+                                        tick -> tick.freshness().max()),
+                                new Line(
+                                        "Median",
+                                        "first",
+                                        tick -> tick.freshness().p50()))
+                        .html("Publish to readable")
+                + new SvgChart(
+                                ticks,
+                                Measure.MILLISECONDS,
+                                new Line(
+                                        "Profile (Q8)",
+                                        "second",
+                                        tick -> tick.profileReads().p99()),
+                                new Line(
+                                        "History (Q9)",
+                                        "first",
+                                        tick -> tick.historyReads().p99()))
+                        .html("Reads, p99");
+    }
+
+    private String percentiles() {
+        return results.headline()
+                .filter(outcome -> !outcome.latencies().isEmpty())
+                .map(outcome -> Html.section(
+                        plan.step() == null ? "Percentiles" : "Percentiles at the highest rate",
+                        Html.table(
+                                List.of("", "p50", "p90", "p99", "max", "samples"),
+                                outcome.latencies().entrySet().stream().map(HtmlReport::percentileRow))))
+                .orElse("");
+    }
+
+    private static List<String> percentileRow(Map.Entry<String, Percentiles> latency) {
+        List<String> cells = new ArrayList<>(List.of(latency.getKey()));
+        cells.addAll(latency.getValue().times());
+        cells.add(NumberFormats.count(latency.getValue().samples()));
+        return cells;
+    }
+
+    private String steps() {
+        Stream<List<String>> rows = results.rampSteps().stream()
+                .filter(step -> step.allStored() != null && step.freshness().samples() > 0)
+                .map(step -> List.of(
+                        NumberFormats.count(step.rate()),
+                        NumberFormats.time(step.freshness().p50()),
+                        NumberFormats.time(step.freshness().p99()),
+                        NumberFormats.count(step.readErrors()),
+                        results.held(step) ? "held" : "too fast"));
+        return plan.step() == null
+                ? ""
+                : Html.section(
+                        "Ramp",
+                        Html.table(List.of("plays/s", "readable p50", "readable p99", "failed reads", ""), rows));
+    }
+
+    private String faults() {
+        VerificationResult findings = results.findings;
+        return findings == null || findings.clean()
+                ? ""
+                : Html.section(
+                        "First faults",
+                        findings.examples().stream()
+                                .map(fault -> Html.element("p", fault))
+                                .collect(joining()));
+    }
+
+    private String settings() {
+        Duration step = plan.step();
+        String rate = plan.rate() == OpenLoopPacer.UNPACED
+                ? "as fast as possible"
+                : NumberFormats.count(plan.rate()) + " a second";
+        String plays = step == null
+                ? "%s of %s users"
+                        .formatted(
+                                NumberFormats.count(plan.events()),
+                                NumberFormats.count(Math.min(plan.events(), plan.usersFor(plan.events()))))
+                : "steps of " + NumberFormats.option(step);
+        return Html.section(
+                "Settings",
+                Html.table(
+                        List.of(),
+                        Stream.of(
+                                List.of("Plays", plan.profile() + ", " + plays),
+                                List.of("Rate", step == null ? rate : "a ramp from " + rate),
+                                List.of(
+                                        "Reads",
+                                        plan.readRate() == 0
+                                                ? "none"
+                                                : NumberFormats.count(plan.readRate()) + " a second"),
+                                List.of(
+                                        "Catalog",
+                                        NumberFormats.count(results.tracks)
+                                                + (plan.catalogs().isEmpty() ? " made-up tracks" : " tracks")))));
+    }
+}

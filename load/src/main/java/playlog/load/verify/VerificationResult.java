@@ -1,0 +1,61 @@
+package playlog.load.verify;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Supplier;
+import playlog.load.report.NumberFormats;
+
+/** What verification has found so far. Any thread may add to it. */
+public final class VerificationResult {
+    private static final int MAX_EXAMPLES = 3;
+
+    public enum Kind {
+        SAME,
+        MISSING,
+        EXTRA,
+        DIFFERENT
+    }
+
+    private final Map<Kind, Long> counts = new EnumMap<>(Kind.class);
+    private final List<String> examples = new ArrayList<>();
+    private final long events;
+
+    VerificationResult(long events) {
+        this.events = events;
+    }
+
+    /** The place is asked for only for the first few of each kind of fault. */
+    synchronized void add(Kind kind, Supplier<String> place) {
+        if (counts.merge(kind, 1L, Long::sum) <= MAX_EXAMPLES && kind != Kind.SAME) {
+            examples.add(kind.name().toLowerCase(Locale.ROOT) + ": " + place.get());
+        }
+    }
+
+    public synchronized long count(Kind kind) {
+        return counts.getOrDefault(kind, 0L);
+    }
+
+    /** Once all is compared: how many of the events sent were no play of their own. */
+    public long repeats() {
+        return events - count(Kind.SAME) - count(Kind.MISSING) - count(Kind.DIFFERENT);
+    }
+
+    public synchronized List<String> examples() {
+        return List.copyOf(examples);
+    }
+
+    public synchronized boolean clean() {
+        return examples.isEmpty();
+    }
+
+    public String faults() {
+        return "%s missing, %s extra, %s different"
+                .formatted(
+                        NumberFormats.count(count(Kind.MISSING)),
+                        NumberFormats.count(count(Kind.EXTRA)),
+                        NumberFormats.count(count(Kind.DIFFERENT)));
+    }
+}

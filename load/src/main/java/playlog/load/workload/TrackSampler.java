@@ -1,0 +1,121 @@
+package playlog.load.workload;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.SortedMap;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import playlog.model.Album;
+import playlog.model.CatalogEvent;
+import playlog.model.Play;
+import playlog.model.Track;
+
+/** The tracks that listeners choose from, numbered in album order, and how popular each is. */
+public final class TrackSampler {
+    static final int SHORTEST_PLAY_MS = 5_000;
+    static final int LONGEST_PLAY_MS = 480_000;
+
+    private static final int USUAL_LENGTH_SECONDS = 210;
+    private static final int SKIP_ONE_IN = 8;
+    private static final int LONGEST_SKIP_MS = 30_000;
+
+    /** Flattens the top of Zipf's law, which alone would give one track a tenth of all plays. */
+    private static final double HITS = 5;
+
+    private final List<Track> tracks;
+    private final List<String> performers;
+    private final int[] byPopularity;
+    private final double logSpan;
+
+    /** Albums name their tracks' performer. A track whose album is not among the events has none. */
+    public TrackSampler(List<CatalogEvent> catalog) {
+        Map<AlbumKey, String> performerOf = new HashMap<>();
+        Map<AlbumKey, SortedMap<Integer, Track>> albums = new LinkedHashMap<>();
+        for (CatalogEvent event : catalog) {
+            if (event instanceof Album album) {
+                performerOf.put(new AlbumKey(album.title(), album.year()), album.performer());
+            } else if (event instanceof Track track) {
+                albums.computeIfAbsent(AlbumKey.of(track), key -> new TreeMap<>())
+                        .put(track.number(), track);
+            }
+        }
+        tracks = albums.values().stream()
+                .flatMap(album -> album.values().stream())
+                .toList();
+        performers = tracks.stream()
+                .map(track -> performerOf.getOrDefault(AlbumKey.of(track), ""))
+                .toList();
+        List<Integer> ranking =
+                new ArrayList<>(IntStream.range(0, tracks.size()).boxed().toList());
+        Collections.shuffle(ranking, new Random(1));
+        byPopularity = ranking.stream().mapToInt(Integer::intValue).toArray();
+        logSpan = StrictMath.log1p(tracks.size() / HITS);
+    }
+
+    public static TrackSampler madeUp() {
+        return new TrackSampler(SyntheticCatalog.of(400));
+    }
+
+    public int size() {
+        return tracks.size();
+    }
+
+    /** Differs between repertoires that would give different plays. */
+    long fingerprint() {
+        return Seeds.derive(tracks.toString().hashCode(), performers.hashCode());
+    }
+
+    /** A track drawn by popularity: the inverse of the Zipf-Mandelbrot distribution with exponent 1. */
+    int draw(SplittableRandom random) {
+        int rank = (int) (HITS * StrictMath.expm1(random.nextDouble() * logSpan));
+        return byPopularity[Math.min(rank, byPopularity.length - 1)];
+    }
+
+    /** The track {@code step} places further on its album or, past the album's end, a new draw. */
+    int onAlbum(int track, int step, SplittableRandom random) {
+        int other = track + step;
+        boolean sameAlbum = other >= 0
+                && other < tracks.size()
+                && AlbumKey.of(tracks.get(other)).equals(AlbumKey.of(tracks.get(track)));
+        return sameAlbum ? other : draw(random);
+    }
+
+    /** How long someone listens: to the end, mostly. */
+    int playedMs(int track, SplittableRandom random) {
+        long whole = 1000L * requireNonNullElse(tracks.get(track).length(), USUAL_LENGTH_SECONDS);
+        long played = random.nextInt(SKIP_ONE_IN) == 0
+                ? Math.min(whole, random.nextInt(SHORTEST_PLAY_MS, LONGEST_SKIP_MS))
+                : whole;
+        return (int) Math.min(played, LONGEST_PLAY_MS);
+    }
+
+    Play play(int track, UUID userId, Instant began, int playedMs) {
+        Track played = tracks.get(track);
+        return new Play(
+                userId,
+                began,
+                played.title(),
+                performers.get(track),
+                played.albumTitle(),
+                played.albumYear(),
+                played.number(),
+                played.length(),
+                playedMs);
+    }
+
+    private record AlbumKey(String title, int year) {
+        static AlbumKey of(Track track) {
+            return new AlbumKey(track.albumTitle(), track.albumYear());
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package playlog.load.workload;
+
+import java.time.Duration;
+import java.util.Locale;
+
+/** The shape of the traffic. */
+public enum TrafficProfile {
+    /** Everyone listens at once, with short breaks. A few events come late or twice. */
+    LIVE(100, Duration.ofMinutes(150)),
+
+    /** Whole histories of about 32 plays a day, one user after another. */
+    BACKFILL(5_000, Duration.ofHours(12));
+
+    private final int usualPlaysPerUser;
+    private final long stretchMs;
+
+    TrafficProfile(int usualPlaysPerUser, Duration stretch) {
+        this.usualPlaysPerUser = usualPlaysPerUser;
+        this.stretchMs = stretch.toMillis();
+    }
+
+    public int usualUsers(long events) {
+        return (int) Math.min(Integer.MAX_VALUE, Math.max(1, events / usualPlaysPerUser));
+    }
+
+    /** The time in which a user gets through {@link HistoryGenerator#STRETCH} plays, breaks included. */
+    long stretchMs() {
+        return stretchMs;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,95 @@
+package playlog.load.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import playlog.load.LoadPlanTest;
+import playlog.load.measure.MetricsSampler;
+import playlog.load.measure.Percentiles;
+import playlog.load.measure.RunResult;
+import playlog.load.measure.StepResult;
+import playlog.load.workload.SyntheticCatalog;
+import playlog.load.workload.TrackSampler;
+import playlog.load.workload.TrafficProfile;
+import playlog.load.workload.Workload;
+
+class HtmlReportTest {
+    private static final Percentiles NONE = new Percentiles(0, Double.NaN, Double.NaN, Double.NaN, Double.NaN);
+
+    @Test
+    void freshnessOverTheBoundFailsTheRun() {
+        assertThat(results("--max-freshness 100ms", outcome(1000, 100, 0, 0)).problem())
+                .isEmpty();
+        assertThat(new HtmlReport(results("--max-freshness 100ms", outcome(1000, 101, 0, 0))).html())
+                .contains("<b>Failed</b> Freshness at p99 was 101 ms, over the bound of 100ms.");
+    }
+
+    @Test
+    void failedReadsAndPlaysNeverSeenFailTheRun() {
+        assertThat(results("--read-rate 5", outcome(1000, 9, 0, 3)).problem().orElseThrow())
+                .startsWith("3 reads failed");
+        assertThat(results("--seed 1", outcome(1000, 9, 2, 0)).problem().orElseThrow())
+                .contains("lacks 2 sampled plays");
+    }
+
+    @Test
+    void aRampReportsItsFastestStepThatHeldAndNeverItsWarmUp() {
+        StepResult warmUp = outcome(9000, 5, 0, 0);
+        StepResult held = outcome(2000, 900, 0, 0);
+        StepResult stale = outcome(4000, 1001, 0, 0);
+
+        assertThat(results("--ramp", warmUp, outcome(1000, 5, 0, 0), held, stale, outcome(3000, 5, 0, 1))
+                        .headline())
+                .contains(held);
+        assertThat(results("--ramp", warmUp, stale).problem().orElseThrow()).startsWith("No rate kept");
+    }
+
+    @Test
+    void aStoppedRunFailsOnlyIfItWasToCheckSomething() {
+        RunResult plain = results("--seed 1");
+        RunResult checking = results("--verify");
+        plain.interrupted = true;
+        checking.interrupted = true;
+
+        assertThat(new HtmlReport(plain).html()).contains("<b>Stopped</b>");
+        assertThat(new HtmlReport(checking).html()).contains("<b>Failed</b>");
+    }
+
+    @Test
+    void aFileNameStaysText() {
+        assertThat(new HtmlReport(results("--catalog <script>$1{{figures}}.csv")).html())
+                .contains("'&lt;script&gt;$1{{figures}}.csv'")
+                .doesNotContain("<script");
+    }
+
+    @Test
+    void aDayLongRunMakesASmallPageThatStillShowsItsWorstSecond() {
+        RunResult results = results("--duration 1d", outcome(1000, 9, 0, 0));
+        for (int second = 1; second <= 86_400; second++) {
+            double lag = second == 40_001 ? 50_000 : second % 1000 == 0 ? Double.NaN : 10;
+            results.ticks.add(new MetricsSampler.Tick(second, 1000, 1000, 1000, lag, NONE, NONE, NONE));
+        }
+
+        assertThat(new HtmlReport(results).html())
+                .hasSizeLessThan(50_000)
+                .contains(">50,000</text>")
+                .doesNotContain("NaN");
+    }
+
+    private static RunResult results(String arguments, StepResult... outcomes) {
+        var results = new RunResult(LoadPlanTest.plan(arguments), 10);
+        results.outcomes.addAll(List.of(outcomes));
+        return results;
+    }
+
+    private static StepResult outcome(long rate, double p99, int neverSeen, long readErrors) {
+        var workload =
+                new Workload(TrafficProfile.LIVE, new TrackSampler(SyntheticCatalog.of(1)), 1, 1, rate, Instant.now());
+        var second = Duration.ofSeconds(1);
+        var freshness = new Percentiles(100, 1, 2, p99, p99);
+        return new StepResult(workload, rate, rate, second, second, freshness, neverSeen, NONE, NONE, readErrors);
+    }
+}

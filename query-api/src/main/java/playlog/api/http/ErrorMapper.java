@@ -1,0 +1,56 @@
+package playlog.api.http;
+
+import com.datastax.oss.driver.api.core.DriverException;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import playlog.cassandra.select.TooManyTombstonesException;
+import reactor.netty.channel.AbortedException;
+
+/** Turns whatever went wrong into a problem for the client, and tells the operator, though not for every request. */
+final class ErrorMapper {
+    private static final Logger LOG = LoggerFactory.getLogger(ErrorMapper.class);
+    private static final Duration REMINDER_INTERVAL = Duration.ofSeconds(30);
+
+    /** The status under which nginx made "the client hung up" known. It shows only in metrics. */
+    static final HttpResponseStatus CLIENT_GONE = new HttpResponseStatus(499, "Client Closed Request");
+
+    private final Map<Class<?>, Instant> lastLogged = new ConcurrentHashMap<>();
+
+    Problem explain(Throwable failure) {
+        if (failure instanceof Problem problem) {
+            return problem;
+        }
+        if (failure instanceof AbortedException || failure instanceof IOException) {
+            return new Problem(CLIENT_GONE, "The connection was closed.");
+        }
+        // Messages can quote what was being read, so only a failure's type and place are logged.
+        if (failure instanceof DriverException || failure instanceof TooManyTombstonesException) {
+            if (isDue(failure)) {
+                LOG.warn(
+                        "Reads from Cassandra fail with {}, so requests get 503. Check Cassandra and its schema.",
+                        failure.getClass().getSimpleName());
+            }
+            return Problem.unavailable("Cassandra cannot serve the read.");
+        }
+        if (isDue(failure)) {
+            LOG.error("A request failed with {} at {}", failure.getClass(), List.of(failure.getStackTrace()));
+        }
+        return new Problem(HttpResponseStatus.INTERNAL_SERVER_ERROR, "The request failed. The API's log says where.");
+    }
+
+    private boolean isDue(Throwable failure) {
+        Instant now = Instant.now();
+        if (lastLogged.getOrDefault(failure.getClass(), Instant.EPOCH).isAfter(now.minus(REMINDER_INTERVAL))) {
+            return false;
+        }
+        lastLogged.put(failure.getClass(), now);
+        return true;
+    }
+}

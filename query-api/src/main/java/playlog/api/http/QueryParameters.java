@@ -1,0 +1,168 @@
+package playlog.api.http;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.ZoneOffset.UTC;
+
+import io.netty.handler.codec.http.QueryStringDecoder;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.YearMonth;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import playlog.api.history.TimeRange;
+import playlog.api.paging.Cursor;
+import playlog.cassandra.select.PageKey;
+import playlog.format.Field;
+import playlog.format.InvalidEventException;
+import playlog.format.RawFields;
+import playlog.format.Timestamps;
+import playlog.model.Play;
+
+/** A request's query parameters. Each accessor throws a {@link Problem} that names a parameter it cannot use. */
+public final class QueryParameters {
+    public static final int MAX_LIMIT = 1000;
+
+    private static final int DEFAULT_LIMIT = 50;
+    private static final int MAX_PARAMETERS = 32;
+    private static final Pattern BAD_ESCAPE = Pattern.compile("%(?!\\p{XDigit}{2})");
+    private static final Pattern POSITIVE = Pattern.compile("0*([1-9]\\d*)");
+    private static final Pattern MONTH = Pattern.compile("\\d{4}-(0[1-9]|1[0-2])");
+    private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
+    private static final Pattern EPOCH = Pattern.compile("\\d{1,19}(\\.\\d{1,9})?");
+
+    /** An offset's plus sign, sent unescaped, arrives as a space. */
+    private static final Pattern LOST_PLUS = Pattern.compile("(:[\\d.]+) (\\d\\d(:?\\d\\d)?)$");
+
+    private final Map<String, String> values = new HashMap<>();
+
+    /** Reads the text after the question mark, which may hold each known parameter once. */
+    public QueryParameters(String query, List<String> known) {
+        decode(query).forEach((name, given) -> {
+            if (!known.contains(name)) {
+                throw Problem.invalid(
+                        name, "is unknown; this path takes " + (known.isEmpty() ? "none" : String.join(", ", known)));
+            }
+            if (given.size() > 1) {
+                throw Problem.invalid(name, "is given twice");
+            }
+            values.put(name, given.get(0));
+        });
+    }
+
+    public boolean has(Field field) {
+        return values.containsKey(field.key());
+    }
+
+    /** Text under the same rules as in an event, so that it matches what was stored. */
+    public String text(Field field) {
+        try {
+            return asEvent(field).requiredText(field);
+        } catch (InvalidEventException e) {
+            throw Problem.invalid(field.key(), e.problem());
+        }
+    }
+
+    public int whole(Field field) {
+        try {
+            return asEvent(field).requiredWhole(field);
+        } catch (InvalidEventException e) {
+            throw Problem.invalid(field.key(), e.problem());
+        }
+    }
+
+    int limit() {
+        String text = values.get("limit");
+        if (text == null) {
+            return DEFAULT_LIMIT;
+        }
+        Matcher number = POSITIVE.matcher(text);
+        if (!number.matches()) {
+            throw Problem.invalid("limit", "must be a whole number of 1 or more");
+        }
+        String digits = number.group(1);
+        return digits.length() > 9 ? MAX_LIMIT : Math.min(Integer.parseInt(digits), MAX_LIMIT);
+    }
+
+    @Nullable
+    PageKey cursor(String list) {
+        String text = values.get("cursor");
+        if (text == null) {
+            return null;
+        }
+        PageKey position = Cursor.decode(list, text);
+        if (position == null) {
+            throw Problem.invalid("cursor", "is damaged or belongs to another query; pass next_cursor unchanged");
+        }
+        return position;
+    }
+
+    public @Nullable YearMonth month() {
+        String text = values.get("month");
+        if (text != null && !MONTH.matcher(text).matches()) {
+            throw Problem.invalid("month", "must be a month such as 2020-09");
+        }
+        return text == null ? null : YearMonth.parse(text);
+    }
+
+    /** What {@code month}, {@code from} and {@code to} together allow. */
+    public TimeRange range() {
+        TimeRange range = new TimeRange(instant("from", Instant.MIN), instant("to", Instant.MAX));
+        if (range.from().isAfter(range.to())) {
+            throw Problem.invalid("from", "is later than to");
+        }
+        YearMonth month = month();
+        return month == null ? range : range.within(TimeRange.of(month));
+    }
+
+    private Instant instant(String name, Instant otherwise) {
+        String text = values.get(name);
+        try {
+            return text == null ? otherwise : parseInstant(text);
+        } catch (DateTimeException e) {
+            throw Problem.invalid(
+                    name,
+                    "must be a date such as 2020-09-15, or a timestamp with an offset such as 2020-09-15T21:13:13Z");
+        }
+    }
+
+    private static Instant parseInstant(String text) {
+        if (DATE.matcher(text).matches()) {
+            return LocalDate.parse(text).atStartOfDay().toInstant(UTC);
+        }
+        if (!EPOCH.matcher(text).matches()) {
+            return Timestamps.parse(LOST_PLUS.matcher(text).replaceFirst("$1+$2"));
+        }
+        Instant instant = Timestamps.ofEpoch(new BigDecimal(text));
+        if (instant.isBefore(Play.EARLIEST)) {
+            throw new DateTimeException("More likely a year, or a date without dashes");
+        }
+        return instant;
+    }
+
+    private RawFields asEvent(Field field) {
+        return new RawFields().set(field, values.get(field.key()));
+    }
+
+    private static Map<String, List<String>> decode(String query) {
+        // curl sends accents unescaped, and Netty hands over each of their bytes as a character.
+        String text = new String(query.getBytes(ISO_8859_1), UTF_8);
+        try {
+            return new QueryStringDecoder(text, UTF_8, false, MAX_PARAMETERS, true).parameters();
+        } catch (IllegalArgumentException e) {
+            String name = Stream.of(text.split("&"))
+                    .filter(pair -> BAD_ESCAPE.matcher(pair).find())
+                    .map(pair -> pair.replaceFirst("(?s)=.*", ""))
+                    .findFirst()
+                    .orElse("query");
+            throw Problem.invalid(name, "has a % that starts no escape; write a percent sign as %25");
+        }
+    }
+}

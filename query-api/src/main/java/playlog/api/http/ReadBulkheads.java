@@ -1,0 +1,62 @@
+package playlog.api.http;
+
+import java.time.Duration;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import playlog.api.history.SummaryReader;
+import playlog.api.http.Bulkhead.Limits;
+import playlog.cassandra.select.TooManyTombstonesException;
+import reactor.core.publisher.Mono;
+
+/**
+ * A gate for each kind of work, so that a slow kind never holds up a quicker one. A play takes up to 12 KiB of heap, so
+ * reads hold up to 150 MiB, and the counts of summaries up to 60 MiB.
+ *
+ * @param sliced for the reads that meet too many tombstones
+ * @param summaries bounds the counts that summaries keep between their reads, which pass the other gates one by one
+ * @param largeSummaries does so for months beyond {@link SummaryReader#ORDINARY_PLAYS}
+ */
+public record ReadBulkheads(
+        Bulkhead small, Bulkhead large, Bulkhead sliced, Bulkhead summaries, Bulkhead largeSummaries) {
+    private static final int SMALL_ROWS = 100;
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+    private static final Duration SLOW_WORK_PATIENCE = Duration.ofMinutes(1);
+
+    /** A read that changes nothing unless it succeeds, so that it can be run again. */
+    public interface Read<T> {
+        CompletionStage<T> run(BooleanSupplier maySlice);
+    }
+
+    /** Slow work may queue for only part of the requests that can be under way. */
+    public ReadBulkheads(ScheduledExecutorService executor, int maxRequests) {
+        this(
+                new Bulkhead(new Limits(64, 8, 64, PATIENCE, Integer.MAX_VALUE), executor),
+                new Bulkhead(new Limits(4, 2, PATIENCE, Integer.MAX_VALUE), executor),
+                new Bulkhead(new Limits(2, 1, SLOW_WORK_PATIENCE, maxRequests / 2), executor),
+                new Bulkhead(new Limits(16, 2, SLOW_WORK_PATIENCE, maxRequests / 2), executor),
+                new Bulkhead(new Limits(2, 1, SLOW_WORK_PATIENCE, maxRequests / 2), executor));
+    }
+
+    /** Runs a request's first read, which can be shed. */
+    public <T> Mono<T> admit(Object key, int rows, Read<T> read) {
+        return pass(rows, read, (bulkhead, task) -> bulkhead.admit(key, task));
+    }
+
+    /** Runs a further read of a request, which waits for as long as it must. */
+    public <T> Mono<T> readmit(Object key, int rows, Read<T> read) {
+        return pass(rows, read, (bulkhead, task) -> bulkhead.readmit(key, task));
+    }
+
+    private <T> Mono<T> pass(
+            int rows, Read<T> read, BiFunction<Bulkhead, Supplier<CompletionStage<T>>, Mono<T>> entry) {
+        return entry.apply(rows <= SMALL_ROWS ? small : large, () -> read.run(() -> false))
+                .onErrorResume(TooManyTombstonesException.class, refused -> {
+                    AtomicBoolean wanted = new AtomicBoolean(true);
+                    return entry.apply(sliced, () -> read.run(wanted::get)).doOnCancel(() -> wanted.set(false));
+                });
+    }
+}

@@ -1,0 +1,135 @@
+package playlog.api.http;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.util.AsciiString;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import playlog.api.Queries;
+import playlog.api.auth.Authenticator;
+import playlog.api.auth.Principal;
+import playlog.runtime.HealthRoutes;
+import reactor.core.publisher.Mono;
+import reactor.netty.http.server.HttpServerRequest;
+import reactor.netty.http.server.HttpServerResponse;
+
+/** Takes every request from its checks to its answer or its problem. */
+public final class Router {
+    private static final AsciiString CONTENT_TYPE_OPTIONS = AsciiString.cached("x-content-type-options");
+
+    private final HealthRoutes probes;
+    private final Authenticator authenticator;
+    private final ReadBulkheads bulkheads;
+    private final int maxRequests;
+    private final RequestMetrics meters;
+    private final StaticAssets assets = new StaticAssets();
+    private final ErrorMapper errorMapper = new ErrorMapper();
+    private volatile @Nullable Queries queries;
+
+    public Router(HealthRoutes probes, Authenticator authenticator, ReadBulkheads bulkheads, int maxRequests) {
+        this.probes = probes;
+        this.authenticator = authenticator;
+        this.bulkheads = bulkheads;
+        this.maxRequests = maxRequests;
+        meters = new RequestMetrics(probes.meters());
+    }
+
+    /** Until this is called, every query gets a 503. */
+    public void open(Queries prepared) {
+        queries = prepared;
+    }
+
+    public Publisher<Void> handle(HttpServerRequest request, HttpServerResponse response) {
+        RequestTarget target = RequestTarget.of(request.uri());
+        Publisher<Void> probe = probes.answer(target.path(), response);
+        return probe != null ? probe : new Exchange(request, response, target).run();
+    }
+
+    /** One request and its response. */
+    private final class Exchange {
+        private final HttpServerRequest request;
+        private final HttpServerResponse response;
+        private final RequestTarget target;
+        private final @Nullable Route route;
+        private final long start = System.nanoTime();
+
+        /** How it ended, for the metrics. */
+        private volatile HttpResponseStatus outcome = ErrorMapper.CLIENT_GONE;
+
+        Exchange(HttpServerRequest request, HttpServerResponse response, RequestTarget target) {
+            this.request = request;
+            this.response = response;
+            this.target = target;
+            route = Route.of(target.path());
+        }
+
+        Mono<Void> run() {
+            response.header(HttpHeaderNames.CACHE_CONTROL, HttpHeaderValues.NO_STORE)
+                    .header(CONTENT_TYPE_OPTIONS, "nosniff");
+            return Mono.defer(() -> answer(meters.begin()))
+                    .doOnSuccess(nothing -> outcome = HttpResponseStatus.OK)
+                    .onErrorResume(this::refuse)
+                    .doFinally(signal ->
+                            meters.end(route == null ? RequestMetrics.OTHER : route.template(), outcome.code(), start));
+        }
+
+        private Mono<Void> answer(int inFlight) {
+            authenticator.checkHost(request);
+            if (route == null && !assets.has(target.path())) {
+                throw Problem.notFound("There is no such path. /openapi.yaml lists them all.");
+            }
+            checkOnlyReads();
+            if (route == null) {
+                return assets.send(target.path(), response);
+            }
+            if (inFlight > maxRequests) {
+                throw Problem.overloaded();
+            }
+            return authenticator.identify(request.requestHeaders()).flatMap(principal -> query(route, principal));
+        }
+
+        private Mono<Void> query(Route matched, Principal principal) {
+            Queries prepared = queries;
+            if (prepared == null) {
+                throw Problem.unavailable("Cassandra has not answered yet.");
+            }
+            String accept = request.requestHeaders().get(HttpHeaderNames.ACCEPT, "");
+            return prepared.answer(matched, target, accept, principal, new Responder(response, bulkheads));
+        }
+
+        private void checkOnlyReads() {
+            if (!request.method().equals(HttpMethod.GET) && !request.method().equals(HttpMethod.HEAD)) {
+                throw new Problem(
+                        HttpResponseStatus.METHOD_NOT_ALLOWED, "The API only reads. Publish changes to Kafka.");
+            }
+            if (hasBody()) {
+                throw new Problem(HttpResponseStatus.REQUEST_ENTITY_TOO_LARGE, "A request cannot have a body.");
+            }
+        }
+
+        private boolean hasBody() {
+            HttpHeaders headers = request.requestHeaders();
+            return headers.contains(HttpHeaderNames.TRANSFER_ENCODING)
+                    || !headers.get(HttpHeaderNames.CONTENT_LENGTH, "0").equals("0");
+        }
+
+        private Mono<Void> refuse(Throwable failure) {
+            Problem problem = errorMapper.explain(failure);
+            outcome = problem.status();
+            if (response.hasSentHeaders()) {
+                // This closes the connection without the last chunk, so the client knows the body is incomplete.
+                return Mono.error(problem);
+            }
+            if (hasBody()) {
+                // Keeping the connection would mean reading the body, however long it is.
+                response.keepAlive(false);
+            }
+            ByteBuf document = problem.describe(response.responseHeaders());
+            return response.status(problem.status()).sendObject(document).then();
+        }
+    }
+}

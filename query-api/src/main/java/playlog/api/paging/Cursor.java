@@ -1,0 +1,64 @@
+package playlog.api.paging;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.List;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+import playlog.cassandra.select.PageKey;
+
+/**
+ * A position as URL-safe text. Its checksum also covers the name of the list it belongs to, so a damaged cursor and
+ * one from another list are both refused. It grants nothing and so needs no key, and any instance can read it.
+ */
+public final class Cursor {
+    private static final int FIXED_BYTES = Long.BYTES + 3 * Integer.BYTES + 3 * Short.BYTES;
+
+    private Cursor() {}
+
+    static String encode(String list, PageKey position) {
+        List<byte[]> texts = List.of(
+                position.albumTitle().getBytes(UTF_8),
+                position.title().getBytes(UTF_8),
+                position.performer().getBytes(UTF_8));
+        int size = FIXED_BYTES;
+        for (byte[] text : texts) {
+            size += text.length;
+        }
+        byte[] cursor = new byte[size];
+        ByteBuffer bytes = ByteBuffer.wrap(cursor)
+                .putLong(position.timestamp().toEpochMilli())
+                .putInt(position.albumYear())
+                .putInt(position.number());
+        texts.forEach(text -> bytes.putShort((short) text.length).put(text));
+        CRC32C checksum = new CRC32C();
+        checksum.update(list.getBytes(UTF_8));
+        checksum.update(cursor, 0, bytes.position());
+        bytes.putInt((int) checksum.getValue());
+        return Base64.getUrlEncoder().withoutPadding().encodeToString(cursor);
+    }
+
+    /** The position, or null unless the text is exactly what {@link #encode} makes of one for this list. */
+    public static @Nullable PageKey decode(String list, String text) {
+        try {
+            ByteBuffer bytes = ByteBuffer.wrap(Base64.getUrlDecoder().decode(text));
+            Instant timestamp = Instant.ofEpochMilli(bytes.getLong());
+            int albumYear = bytes.getInt();
+            int number = bytes.getInt();
+            PageKey position = new PageKey(timestamp, text(bytes), albumYear, number, text(bytes), text(bytes));
+            return encode(list, position).equals(text) ? position : null;
+        } catch (IllegalArgumentException | BufferUnderflowException e) {
+            return null;
+        }
+    }
+
+    private static String text(ByteBuffer bytes) {
+        byte[] text = new byte[Short.toUnsignedInt(bytes.getShort())];
+        bytes.get(text);
+        return new String(text, UTF_8);
+    }
+}

@@ -1,0 +1,65 @@
+package playlog.api.paging;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import playlog.cassandra.catalog.TrackWithGenre;
+import playlog.cassandra.select.PageKey;
+import playlog.format.Field;
+import playlog.format.json.JsonEventWriter;
+import playlog.model.Album;
+import playlog.model.Play;
+
+/**
+ * One list that a client can page through.
+ *
+ * @param name tells this list's cursors from those of any other
+ */
+public record PagedList<T>(String name, Kind<T> kind, Source<T> source) {
+
+    public interface Source<T> {
+        /**
+         * The first {@code count} items after the position, or all of them if there are fewer.
+         *
+         * @param maySlice whether to go on in slices where there are too many tombstones, which is slow, or to fail
+         */
+        CompletionStage<List<T>> read(@Nullable PageKey after, int count, BooleanSupplier maySlice);
+    }
+
+    public interface ItemWriter<T> {
+        void write(JsonGenerator json, T item) throws IOException;
+    }
+
+    /**
+     * What lists of one type of item share.
+     *
+     * @param key the name of the array in a page
+     * @param between a position at or after the first item and before the second
+     */
+    public record Kind<T>(String key, ItemWriter<T> writer, BiFunction<T, T, PageKey> between) {
+        public static final Kind<Play> PLAYS =
+                new Kind<>("plays", (json, play) -> new JsonEventWriter(json).item(play), Kind::betweenPlays);
+        public static final Kind<Play> PLAY_EVENTS =
+                new Kind<>("plays", (json, play) -> new JsonEventWriter(json).event(play), Kind::betweenPlays);
+        public static final Kind<Album> ALBUMS = new Kind<>(
+                "albums", (json, album) -> new JsonEventWriter(json).item(album), (last, next) -> PageKey.of(last));
+        public static final Kind<TrackWithGenre> TRACKS =
+                new Kind<>("tracks", Kind::writeTrack, (last, next) -> PageKey.of(last.track()));
+
+        /** Outside a tie the time is enough, which keeps cursors short and titles out of URLs. */
+        private static PageKey betweenPlays(Play last, Play next) {
+            return last.timestamp().equals(next.timestamp()) ? PageKey.of(last) : PageKey.before(last.timestamp());
+        }
+
+        private static void writeTrack(JsonGenerator json, TrackWithGenre listed) throws IOException {
+            new JsonEventWriter(json).item(listed.track());
+            if (listed.genre() != null) {
+                json.writeStringField(Field.GENRE.key(), listed.genre());
+            }
+        }
+    }
+}

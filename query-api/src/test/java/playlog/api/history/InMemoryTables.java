@@ -1,0 +1,92 @@
+package playlog.api.history;
+
+import static java.time.ZoneOffset.UTC;
+import static java.util.concurrent.CompletableFuture.completedStage;
+
+import java.time.Clock;
+import java.time.Instant;
+import java.time.YearMonth;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.concurrent.CompletionStage;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import playlog.api.paging.PagedList;
+import playlog.cassandra.select.PageKey;
+import playlog.model.MonthBucket;
+import playlog.model.Play;
+
+/** One user's two Q9 tables as sorted sets, which count their reads. */
+public final class InMemoryTables {
+    public static final UUID USER = new UUID(1, 2);
+    static final Instant NOW = Instant.parse("2024-05-20T12:00:00Z");
+
+    private static final Comparator<PageKey> ASCENDING = Comparator.comparing(PageKey::timestamp)
+            .thenComparing(PageKey::albumTitle)
+            .thenComparingInt(PageKey::albumYear)
+            .thenComparingInt(PageKey::number)
+            .thenComparing(PageKey::title)
+            .thenComparing(PageKey::performer);
+
+    public final NavigableSet<Play> plays = new TreeSet<>(Comparator.comparing(PageKey::of, ASCENDING.reversed()));
+    private final NavigableSet<YearMonth> months = new TreeSet<>(Comparator.reverseOrder());
+    private final HistoryReader history;
+    private int reads;
+
+    InMemoryTables(Instant now, Collection<Play> stored) {
+        stored.forEach(this::add);
+        history = new HistoryReader(this::readPlays, this::readMonths, Clock.fixed(now, UTC));
+    }
+
+    public InMemoryTables(Collection<Play> stored) {
+        this(NOW, stored);
+    }
+
+    static Play play(Instant timestamp, String title) {
+        return new Play(USER, timestamp, title, "", "", 0, 0, null, null);
+    }
+
+    /** Plays a minute apart from the given time on. */
+    public static List<Play> series(String start, int count, String title) {
+        return IntStream.range(0, count)
+                .mapToObj(minute -> play(Instant.parse(start).plusSeconds(60L * minute), title))
+                .toList();
+    }
+
+    void add(Play play) {
+        plays.add(play);
+        months.add(play.bucket().month());
+    }
+
+    public PagedList.Source<Play> source(TimeRange range) {
+        return (after, count, maySlice) -> history.read(USER, range, after, count, maySlice);
+    }
+
+    /** The reads since this was last asked. */
+    int takeReads() {
+        int taken = reads;
+        reads = 0;
+        return taken;
+    }
+
+    private CompletionStage<List<Play>> readPlays(
+            MonthBucket bucket, PageKey after, Instant from, int count, BooleanSupplier maySlice) {
+        reads++;
+        return completedStage(plays.stream()
+                .filter(play -> play.bucket().equals(bucket))
+                .filter(play -> ASCENDING.compare(PageKey.of(play), after) < 0)
+                .filter(play -> !play.timestamp().isBefore(from))
+                .limit(count)
+                .toList());
+    }
+
+    private CompletionStage<List<YearMonth>> readMonths(
+            UUID user, YearMonth newest, int count, BooleanSupplier maySlice) {
+        reads++;
+        return completedStage(months.tailSet(newest).stream().limit(count).toList());
+    }
+}

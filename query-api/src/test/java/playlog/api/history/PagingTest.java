@@ -1,0 +1,218 @@
+package playlog.api.history;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.ZoneOffset.UTC;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static playlog.api.history.InMemoryTables.play;
+import static playlog.api.history.InMemoryTables.series;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.IntSupplier;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.constraints.IntRange;
+import playlog.api.paging.ChunkedBody;
+import playlog.api.paging.Cursor;
+import playlog.api.paging.PagedList;
+import playlog.api.paging.PagedList.Kind;
+import playlog.cassandra.select.PageKey;
+import playlog.format.EventRules;
+import playlog.format.Field;
+import playlog.format.InvalidEventException;
+import playlog.format.RawFields;
+import playlog.format.json.JsonEventReader;
+import playlog.format.json.JsonEventWriter;
+import playlog.model.Play;
+
+class PagingTest {
+    private static final String LONGEST = "\u0001".repeat(2048);
+
+    @Property(seed = "1", tries = 300)
+    void followingCursorsYieldsEachPlayOfTheRangeOnce(
+            @ForAll("histories") List<Play> stored,
+            @ForAll("instants") Instant one,
+            @ForAll("instants") Instant other,
+            @ForAll boolean everything,
+            @ForAll @IntRange(min = 1, max = 30) int limit) {
+        var tables = new InMemoryTables(stored);
+        var range = everything ? TimeRange.ALL : new TimeRange(one, other);
+        List<Play> expected = tables.plays.stream()
+                .filter(play -> !play.timestamp().isBefore(range.from())
+                        && play.timestamp().isBefore(range.to()))
+                .toList();
+
+        // The second time, the user may be known as dormant.
+        for (int time = 0; time < 2; time++) {
+            List<Page> pages = new ArrayList<>(List.of(page(tables, range, null, limit)));
+            while (pages.get(pages.size() - 1).next() != null) {
+                pages.add(page(tables, range, pages.get(pages.size() - 1).next(), limit));
+            }
+            assertThat(pages.stream().flatMap(page -> page.plays().stream())).containsExactlyElementsOf(expected);
+            assertThat(pages).hasSize(Math.max(1, (expected.size() + limit - 1) / limit));
+        }
+    }
+
+    @Property(seed = "2", tries = 200)
+    void changesBetweenPagesNeitherRepeatNorHideOtherPlays(
+            @ForAll("histories") List<Play> stored,
+            @ForAll("histories") List<Play> late,
+            @ForAll @IntRange(min = 1, max = 5) int limit) {
+        var tables = new InMemoryTables(stored);
+        List<Play> expected = List.copyOf(tables.plays);
+        Iterator<Play> arrivals = late.stream()
+                .filter(play -> !expected.contains(play))
+                .distinct()
+                .iterator();
+        List<Play> seen = new ArrayList<>();
+        PageKey next = null;
+        do {
+            Page page = page(tables, TimeRange.ALL, next, limit);
+            seen.addAll(page.plays());
+            next = page.next();
+            page.plays().forEach(tables.plays::remove);
+            if (arrivals.hasNext()) {
+                tables.add(arrivals.next());
+            }
+        } while (next != null);
+
+        assertThat(seen).doesNotHaveDuplicates().containsAll(expected);
+    }
+
+    @Example
+    void aPageThatOneMonthFillsCostsOneRead() {
+        var tables = new InMemoryTables(series("2024-05-01T00:00:00Z", 2001, "Time"));
+
+        Page first = page(tables, TimeRange.ALL, null, 1000);
+        assertThat(tables.takeReads()).isOne();
+        assertThat(page(tables, TimeRange.ALL, first.next(), 1000).plays()).hasSize(1000);
+        assertThat(tables.takeReads()).isOne();
+    }
+
+    @Example
+    void aDormantUserStartsAtTheIndexUntilTheyPlayAgain() {
+        var tables = new InMemoryTables(series("2009-05-01T00:00:00Z", 10, "Time"));
+        IntSupplier cost = () -> {
+            assertThat(page(tables, TimeRange.ALL, null, 1).plays()).containsExactly(tables.plays.first());
+            return tables.takeReads();
+        };
+
+        assertThat(List.of(cost.getAsInt(), cost.getAsInt())).containsExactly(3, 2);
+        series("2024-05-01T00:00:00Z", 10, "Money").forEach(tables::add);
+        assertThat(List.of(cost.getAsInt(), cost.getAsInt())).containsExactly(2, 1);
+    }
+
+    @Example
+    void aPlayDatedAheadIntoNextMonthIsFound() {
+        List<Play> early = series("2024-06-01T00:10:00Z", 1, "Time");
+        var tables = new InMemoryTables(Instant.parse("2024-05-31T23:30:00Z"), early);
+
+        assertThat(page(tables, TimeRange.ALL, null, 50).plays()).isEqualTo(early);
+    }
+
+    @Example
+    void aPageOfLongTextsComesWholeInBoundedPieces() {
+        var tables = new InMemoryTables(series("2024-05-01T00:00:00Z", 150, LONGEST));
+
+        assertThat(all(ChunkedBody.page(listing(tables, TimeRange.ALL, Kind.PLAYS), null, 100)))
+                .hasSizeGreaterThan(3)
+                .allSatisfy(piece -> assertThat(piece.length()).isLessThan(ChunkedBody.PIECE_BYTES + 13_000));
+        Page first = page(tables, TimeRange.ALL, null, 100);
+        assertThat(first.plays()).isEqualTo(tables.plays.stream().limit(100).toList());
+        assertThat(page(tables, TimeRange.ALL, first.next(), 100).plays()).hasSize(50);
+    }
+
+    @Example
+    void anExportEndsAtALineEndOnlyWhenItIsComplete() {
+        var tables = new InMemoryTables(series("2024-03-31T12:00:00Z", 2500, "Time"));
+
+        List<String> pieces = all(ChunkedBody.export(listing(tables, TimeRange.ALL, Kind.PLAY_EVENTS), null));
+
+        assertThat(pieces).hasSize(3);
+        assertThat(pieces.subList(0, 2)).allSatisfy(piece -> assertThat(piece).endsWith("\"Time\""));
+        assertThat(String.join("", pieces))
+                .isEqualTo(tables.plays.stream()
+                        .map(play -> new String(JsonEventWriter.toJson(play), UTF_8) + "\n")
+                        .collect(joining()));
+    }
+
+    @Example
+    void aPageStaysValidWhenItsRestIsDeletedMidway() throws IOException {
+        var tables = new InMemoryTables(series("2024-05-01T00:00:00Z", 100, LONGEST));
+        ChunkedBody<Play> pieces = ChunkedBody.page(listing(tables, TimeRange.ALL, Kind.PLAYS), null, 100);
+
+        String first = next(pieces);
+        tables.plays.clear();
+
+        assertThat(new ObjectMapper().readTree(first + next(pieces)).get("plays"))
+                .isNotEmpty();
+        assertThat(pieces.isFinished()).isTrue();
+    }
+
+    @Provide
+    Arbitrary<Instant> instants() {
+        Instant may = Instant.parse("2024-05-01T00:00:00Z");
+        var monthsAgo = Arbitraries.oneOf(
+                Arbitraries.of(0, 1, 180), Arbitraries.integers().between(0, 40));
+        return Combinators.combine(monthsAgo, Arbitraries.of(-1, 0, 1, 86_400_000))
+                .as((months, millis) ->
+                        may.atOffset(UTC).minusMonths(months).toInstant().plusMillis(millis));
+    }
+
+    @Provide
+    Arbitrary<List<Play>> histories() {
+        var optional = Arbitraries.of("", "a");
+        var small = Arbitraries.of(0, 1);
+        return Combinators.combine(instants(), Arbitraries.of("a", "é"), optional, optional, small, small)
+                .as((time, title, performer, album, year, number) ->
+                        new Play(InMemoryTables.USER, time, title, performer, album, year, number, null, null))
+                .list()
+                .ofMaxSize(80);
+    }
+
+    private record Page(List<Play> plays, PageKey next) {}
+
+    private static Page page(InMemoryTables tables, TimeRange range, PageKey after, int limit) {
+        try {
+            JsonNode page = new ObjectMapper()
+                    .readTree(String.join("", all(ChunkedBody.page(listing(tables, range, Kind.PLAYS), after, limit))));
+            List<Play> plays = new ArrayList<>();
+            for (JsonNode item : page.get("plays")) {
+                RawFields fields = JsonEventReader.read(item.toString().getBytes(UTF_8));
+                plays.add(EventRules.play(fields.set(Field.USER_ID, InMemoryTables.USER.toString()), Instant.now()));
+            }
+            JsonNode cursor = page.get("next_cursor");
+            return new Page(plays, cursor == null ? null : requireNonNull(Cursor.decode("list", cursor.asText())));
+        } catch (IOException | InvalidEventException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    private static PagedList<Play> listing(InMemoryTables tables, TimeRange range, Kind<Play> kind) {
+        return new PagedList<>("list", kind, tables.source(range));
+    }
+
+    private static List<String> all(ChunkedBody<Play> pieces) {
+        List<String> all = new ArrayList<>();
+        while (!pieces.isFinished()) {
+            all.add(next(pieces));
+        }
+        return all;
+    }
+
+    private static String next(ChunkedBody<Play> pieces) {
+        return pieces.next(() -> false).toCompletableFuture().join().toString(UTF_8);
+    }
+}

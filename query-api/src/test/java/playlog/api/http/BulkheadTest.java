@@ -1,0 +1,123 @@
+package playlog.api.http;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import playlog.api.http.Bulkhead.Limits;
+import reactor.core.publisher.Flux;
+import reactor.test.StepVerifier;
+
+class BulkheadTest {
+    private static final Duration SOON = Duration.ofSeconds(10);
+
+    private final ScheduledExecutorService executor = Executors.newSingleThreadScheduledExecutor();
+    private final Bulkhead bulkhead = new Bulkhead(new Limits(1, 1, Duration.ofMillis(20), 10), executor);
+    private final CompletableFuture<String> slowRead = new CompletableFuture<>();
+    private final List<String> started = new CopyOnWriteArrayList<>();
+
+    @AfterEach
+    void stop() {
+        executor.shutdownNow();
+    }
+
+    @Test
+    void aNewRequestIsShedWhileOneUnderWayWaitsItsTurn() {
+        bulkhead.admit("key", () -> slowRead).subscribe();
+        CompletableFuture<String> underWay =
+                bulkhead.readmit("key", () -> read("under way")).toFuture();
+
+        StepVerifier.create(bulkhead.admit("key", () -> read("new")))
+                .expectErrorMessage(Problem.overloaded().getMessage())
+                .verify(SOON);
+        slowRead.complete("done");
+
+        assertThat(underWay).succeedsWithin(SOON).isEqualTo("under way");
+        assertThat(started).containsExactly("under way");
+    }
+
+    @Test
+    void hangingUpFreesNoPlaceEarlyAndStartsNoRead() {
+        bulkhead.admit("key", () -> slowRead).subscribe().dispose();
+        bulkhead.readmit("key", () -> read("abandoned")).subscribe().dispose();
+        CompletableFuture<String> next =
+                bulkhead.readmit("key", () -> read("next")).toFuture();
+        assertThat(started).isEmpty();
+
+        slowRead.complete("done");
+
+        assertThat(next).succeedsWithin(SOON);
+        assertThat(started).containsExactly("next");
+    }
+
+    @Test
+    void aReadThatThrowsGivesUpItsPlace() {
+        StepVerifier.create(bulkhead.admit("key", () -> {
+                    throw new IllegalStateException();
+                }))
+                .verifyError(IllegalStateException.class);
+
+        assertThat(bulkhead.admit("key", () -> read("next")).block(SOON)).isEqualTo("next");
+    }
+
+    @Test
+    void aKeyHasOnePlaceUntilAReadSucceedsAndThenItsShare() throws Exception {
+        var wide = new Bulkhead(new Limits(4, 2, SOON, 10), executor);
+        var reads = Stream.generate(CompletableFuture<String>::new).limit(6).toList();
+        reads.forEach(read -> wide.admit("busy", () -> read("busy").thenCompose(name -> read))
+                .onErrorComplete()
+                .subscribe());
+        assertThat(startedSoFar()).hasSize(1);
+
+        reads.get(0).completeExceptionally(new IllegalStateException());
+        assertThat(startedSoFar()).hasSize(2);
+
+        reads.get(1).complete("done");
+        assertThat(startedSoFar()).hasSize(4);
+        assertThat(wide.admit("other", () -> read("other")).toFuture()).isCompleted();
+    }
+
+    @Test
+    void keysTakeTurns() {
+        bulkhead.admit("a", () -> slowRead).subscribe();
+        var last = Flux.just("a1", "a2", "a3", "b1", "b2", "c1")
+                .flatMap(name -> bulkhead.readmit(name.charAt(0), () -> read(name)))
+                .then()
+                .toFuture();
+
+        slowRead.complete("done");
+
+        assertThat(last).succeedsWithin(SOON);
+        assertThat(started).containsExactly("a1", "b1", "c1", "a2", "b2", "a3");
+    }
+
+    @Test
+    void oneKeyFillsHalfTheQueueAndThoseWhoHangUpLeaveIt() {
+        var patient = new Bulkhead(new Limits(1, 1, Duration.ofHours(1), 4), executor);
+        patient.admit("busy", () -> slowRead).subscribe();
+        patient.admit("busy", () -> read("first")).subscribe();
+        var second = patient.admit("busy", () -> read("second")).subscribe();
+
+        assertThat(patient.admit("busy", () -> read("shed")).toFuture()).isCompletedExceptionally();
+        second.dispose();
+        assertThat(patient.admit("busy", () -> read("third")).toFuture()).isNotDone();
+        assertThat(patient.admit("other", () -> read("other")).toFuture()).isNotDone();
+    }
+
+    private List<String> startedSoFar() throws Exception {
+        return executor.submit(() -> List.copyOf(started)).get();
+    }
+
+    private CompletionStage<String> read(String name) {
+        started.add(name);
+        return CompletableFuture.completedStage(name);
+    }
+}

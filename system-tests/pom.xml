@@ -1,0 +1,99 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>playlog</groupId>
+    <artifactId>playlog</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>playlog-system-tests</artifactId>
+  <description>End-to-end and fault tests of the packaged command, and the fixtures they share with the benchmark.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>playlog</groupId>
+      <artifactId>playlog-app</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <!-- The fixtures assert and wait too, so these are needed outside src/test. -->
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <scope>compile</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+      <scope>compile</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>compile</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers-kafka</artifactId>
+      <version>2.0.5</version>
+    </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers-cassandra</artifactId>
+      <version>2.0.5</version>
+      <exclusions>
+        <exclusion>
+          <groupId>com.datastax.cassandra</groupId>
+          <artifactId>cassandra-driver-core</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.55.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.atlassian.oai</groupId>
+      <artifactId>swagger-request-validator-core</artifactId>
+      <version>2.46.1</version>
+    </dependency>
+  </dependencies>
+
+  <properties>
+    <!-- Where end-to-end tests get Kafka and Cassandra: "local" child JVMs or "docker". -->
+    <servers>local</servers>
+    <!-- The form of the fault tests: "none", "short" or "long". -->
+    <faults>none</faults>
+  </properties>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.6.1</version>
+        <configuration>
+          <argLine>-Xmx2g -XX:+UseSerialGC</argLine>
+          <systemPropertyVariables>
+            <playlog.home>${project.basedir}/../app/target/playlog/playlog</playlog.home>
+            <playlog.archive>${project.basedir}/../app/target/playlog-${project.version}.tar.gz</playlog.archive>
+            <servers>${servers}</servers>
+            <faults>${faults}</faults>
+            <samples>${samples}</samples>
+            <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,198 @@
+package playlog.faults;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.datastax.oss.driver.api.core.cql.ResultSet;
+import com.datastax.oss.driver.api.core.cql.Row;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.YearMonth;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.TopicPartition;
+import playlog.fixture.Deployment;
+import playlog.fixture.StoredRows;
+import playlog.kafka.Topic;
+import playlog.model.Event;
+import playlog.model.MonthBucket;
+import playlog.model.Play;
+
+/**
+ * The one check behind every fault test: every record below a committed offset is in Cassandra or in the dead-letter
+ * topic, during the fault, and afterwards the tables are exactly what the log says.
+ */
+final class AtLeastOnceCheck implements AutoCloseable {
+    static final boolean LONG_FORM = "long".equals(System.getProperty("faults"));
+
+    /** The short form shares its machine with other tests, so only the long form holds recovery to the promised time. */
+    private static final Duration RESUME_LIMIT = Duration.ofSeconds(LONG_FORM ? 15 : 90);
+
+    record Tally(long lost, long wrong, long goodRecordsDeadLettered, long earlyCommits) {}
+
+    private final Deployment deployment;
+    private final RecordGenerator generator;
+    private final ExpectedState expectedState;
+    private final TestProducer testProducer;
+    private final CommitChecker watch;
+    private Predicate<ExpectedState.Place> excused = place -> false;
+    private Duration slowestResume = Duration.ZERO;
+
+    AtLeastOnceCheck(Deployment deployment, RecordGenerator generator) {
+        this.deployment = deployment;
+        this.generator = generator;
+        expectedState = new ExpectedState(generator);
+        testProducer = new TestProducer(deployment, generator, expectedState);
+        watch = new CommitChecker(deployment, generator, expectedState);
+    }
+
+    TestProducer traffic() {
+        return testProducer;
+    }
+
+    int sent() {
+        return expectedState.size();
+    }
+
+    /** Leaves out records that the test itself took from Kafka. */
+    void excuse(Predicate<ExpectedState.Place> places) {
+        excused = places;
+        watch.excuse(places);
+    }
+
+    /** Runs a fault that takes acknowledged rows from Cassandra. They must be back by the final comparison. */
+    void whileCommittedRowsMayBeMissing(Runnable fault) {
+        watch.excuse(place -> true);
+        fault.run();
+        watch.excuse(excused);
+    }
+
+    /** Waits until every partition with something to ingest has its committed offset move. */
+    void awaitProgress() {
+        Map<TopicPartition, Long> before =
+                await().atMost(RESUME_LIMIT).ignoreExceptions().until(deployment.broker()::committed, Objects::nonNull);
+        await().atMost(Duration.ofMinutes(2)).ignoreExceptions().until(() -> {
+            Map<TopicPartition, Long> now = deployment.broker().committed();
+            return deployment.broker().ends(List.of(Topic.PLAYS)).entrySet().stream()
+                    .allMatch(end -> {
+                        long committed = now.getOrDefault(end.getKey(), 0L);
+                        return committed > before.getOrDefault(end.getKey(), 0L) || committed == end.getValue();
+                    });
+        });
+    }
+
+    /** For the moment a fault ends: some committed offset must move again within the promised time. */
+    void awaitResumption() {
+        Instant start = Instant.now();
+        long before = await().atMost(RESUME_LIMIT)
+                .pollDelay(Duration.ZERO)
+                .ignoreExceptions()
+                .until(deployment.broker()::committedTotal, total -> true);
+        await().atMost(RESUME_LIMIT)
+                .ignoreExceptions()
+                .until(() -> deployment.broker().committedTotal() > before);
+        Duration took = Duration.between(start, Instant.now());
+        assertThat(took).isLessThan(RESUME_LIMIT);
+        slowestResume = Collections.max(List.of(slowestResume, took));
+    }
+
+    /** Runs an outage, and requires that nothing sent after it began was committed by its end. */
+    void requireCommitsToHoldDuring(Runnable outage) {
+        Map<TopicPartition, Long> endsAtStart = deployment.broker().ends(List.of(Topic.PLAYS));
+        outage.run();
+        Map<TopicPartition, Long> committed = deployment.broker().committed();
+        endsAtStart.forEach((partition, end) ->
+                assertThat(committed.getOrDefault(partition, 0L)).isLessThanOrEqualTo(end));
+    }
+
+    /** Waits until this many more records have been sent. */
+    void awaitMoreTraffic(int records) {
+        int target = sent() + records;
+        await().atMost(Duration.ofMinutes(5))
+                .pollInterval(Duration.ofMillis(10))
+                .until(() -> sent() >= target);
+    }
+
+    void requireAllDelivered(String fault) {
+        Tally tally = finish();
+        System.out.printf(
+                "fault: %s: %,d records, %,d checked under way, slowest resume %.1f s, %s%n",
+                fault, sent(), watch.checks(), slowestResume.toMillis() / 1000.0, tally);
+        assertThat(tally)
+                .as(() -> watch.violations().stream().limit(5).collect(joining("\n")))
+                .isEqualTo(new Tally(0, 0, 0, 0));
+        assertThat(watch.checks()).isPositive();
+    }
+
+    /** Stops the traffic, waits for it to be committed, and compares every field of every play. */
+    Tally finish() {
+        testProducer.stop();
+        deployment.awaitIngested(Duration.ofMinutes(LONG_FORM ? 20 : 4));
+        watch.finish();
+        var found = new BitSet();
+        long wrong = scanPlays(found);
+        long goodDeadLetters = 0;
+        for (var letter : deployment.broker().deadLetters()) {
+            int number = RecordGenerator.malformedNumber(letter.value());
+            if (number >= 0) {
+                found.set(number);
+            } else if (!Arrays.equals(letter.key(), RecordGenerator.PLANTED)) {
+                goodDeadLetters++;
+            }
+        }
+        long lost = IntStream.range(0, sent())
+                .filter(number ->
+                        !found.get(number) && mustBeFound(number) && !excused.test(expectedState.place(number)))
+                .count();
+        return new Tally(lost, wrong, goodDeadLetters, watch.violations().size());
+    }
+
+    @Override
+    public void close() {
+        testProducer.close();
+        watch.close();
+    }
+
+    private boolean mustBeFound(int number) {
+        Event event = generator.event(number);
+        return event == null || (event instanceof Play && expectedState.fate(number) == ExpectedState.Fate.STORED);
+    }
+
+    /** Marks the plays that Q9 could return, and counts the rows that should not be there as they are. */
+    private long scanPlays(BitSet found) {
+        Set<MonthBucket> indexed = new HashSet<>();
+        scan("months_by_user")
+                .forEach(row ->
+                        indexed.add(new MonthBucket(row.getUuid("id"), YearMonth.from(row.getLocalDate("month")))));
+        long wrong = 0;
+        for (Row row : scan("tracks_by_user")) {
+            Play play = StoredRows.play(row);
+            int number = generator.numberOf(play);
+            boolean sent = number >= 0 && number < sent() && play.equals(generator.event(number));
+            if (!sent
+                    || expectedState.fate(number) == ExpectedState.Fate.REMOVED
+                    || !play.bucket().month().atDay(1).equals(row.getLocalDate("month"))) {
+                wrong++;
+            } else if (indexed.contains(play.bucket())) {
+                found.set(number);
+            }
+        }
+        return wrong;
+    }
+
+    private ResultSet scan(String table) {
+        return deployment
+                .database()
+                .session()
+                .execute(deployment.database().qualify("SELECT * FROM $keyspace." + table));
+    }
+}

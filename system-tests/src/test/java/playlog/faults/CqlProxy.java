@@ -1,0 +1,147 @@
+package playlog.faults;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import java.io.BufferedInputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import playlog.app.local.LocalServer;
+import playlog.app.local.Ports;
+
+/** Stands between an ingester and Cassandra, on loopback. It delays or drops replies, and counts unanswered writes. */
+final class CqlProxy implements AutoCloseable {
+    private static final int HEADER_BYTES = 9;
+    private static final Set<Integer> EXECUTE_AND_BATCH = Set.of(0x0A, 0x0D);
+
+    private final ServerSocket listener = new ServerSocket(Ports.free(), 50, InetAddress.getLoopbackAddress());
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+    private final AtomicInteger unanswered = new AtomicInteger();
+    private final AtomicInteger mostUnanswered = new AtomicInteger();
+    private final AtomicInteger replies = new AtomicInteger();
+    private final int cassandraPort;
+    private volatile Duration delay = Duration.ZERO;
+    private volatile int dropEvery;
+
+    CqlProxy(LocalServer cassandra) throws IOException {
+        cassandraPort = Integer.parseInt(cassandra.address().split(":", 2)[1]);
+        threads.execute(this::accept);
+    }
+
+    /** The options that send an ingester through here. Protocol 4 has the simpler frames. */
+    String[] options(String... more) {
+        return Stream.concat(
+                        Stream.of(
+                                "--cassandra-contact-points=127.0.0.1:" + listener.getLocalPort(),
+                                "--cassandra-setting=advanced.protocol.version=V4"),
+                        Stream.of(more))
+                .toArray(String[]::new);
+    }
+
+    void delayReplies(Duration delay) {
+        this.delay = delay;
+    }
+
+    /** Drops every nth reply to a write, or none for 0. Cassandra has made the write all the same. */
+    void dropEvery(int nth) {
+        dropEvery = nth;
+    }
+
+    int unanswered() {
+        return unanswered.get();
+    }
+
+    int mostUnanswered() {
+        return mostUnanswered.get();
+    }
+
+    @Override
+    public void close() throws IOException {
+        listener.close();
+        threads.shutdownNow();
+        timer.shutdownNow();
+    }
+
+    private void accept() {
+        try {
+            while (true) {
+                Socket client = listener.accept();
+                Socket server = new Socket(InetAddress.getLoopbackAddress(), cassandraPort);
+                client.setTcpNoDelay(true);
+                server.setTcpNoDelay(true);
+                Set<Short> writes = ConcurrentHashMap.newKeySet();
+                threads.execute(() -> pump(client, server, frame -> request(frame, writes, server)));
+                threads.execute(() -> pump(server, client, frame -> reply(frame, writes, client)));
+            }
+        } catch (IOException closed) {
+            // The test is over.
+        }
+    }
+
+    private void request(ByteBuffer frame, Set<Short> writes, Socket server) {
+        if (EXECUTE_AND_BATCH.contains((int) frame.get(4))) {
+            writes.add(frame.getShort(2));
+            mostUnanswered.accumulateAndGet(unanswered.incrementAndGet(), Math::max);
+        }
+        send(frame, server);
+    }
+
+    private void reply(ByteBuffer frame, Set<Short> writes, Socket client) {
+        boolean toWrite = writes.remove(frame.getShort(2));
+        int nth = dropEvery;
+        boolean dropped = toWrite && nth > 0 && replies.incrementAndGet() % nth == 0;
+        var unused = timer.schedule(
+                () -> {
+                    if (toWrite) {
+                        unanswered.decrementAndGet();
+                    }
+                    if (!dropped) {
+                        send(frame, client);
+                    }
+                },
+                toWrite ? delay.toMillis() : 0,
+                MILLISECONDS);
+    }
+
+    private static void pump(Socket from, Socket to, Consumer<ByteBuffer> frames) {
+        try (from;
+                to) {
+            var in = new DataInputStream(new BufferedInputStream(from.getInputStream()));
+            while (true) {
+                byte[] header = new byte[HEADER_BYTES];
+                in.readFully(header);
+                byte[] frame = Arrays.copyOf(
+                        header, HEADER_BYTES + ByteBuffer.wrap(header).getInt(5));
+                in.readFully(frame, HEADER_BYTES, frame.length - HEADER_BYTES);
+                frames.accept(ByteBuffer.wrap(frame));
+            }
+        } catch (IOException | UncheckedIOException | RejectedExecutionException hungUp) {
+            // Closing both sockets passes it on.
+        }
+    }
+
+    private static void send(ByteBuffer frame, Socket to) {
+        try {
+            Channels.newChannel(to.getOutputStream()).write(frame);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

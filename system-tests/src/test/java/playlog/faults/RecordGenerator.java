@@ -1,0 +1,82 @@
+package playlog.faults;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.UUID;
+import playlog.format.json.JsonEventWriter;
+import playlog.model.Delete;
+import playlog.model.Erase;
+import playlog.model.Event;
+import playlog.model.Play;
+
+/**
+ * The records a fault test sends, each a function of its number. Unless the script is plain, one in 50 deletes a recent
+ * play, one in 1,000 is malformed and one in 5,000 erases a user.
+ */
+record RecordGenerator(int users, boolean plain) {
+    /** The key of a bad record that a test sends itself. */
+    static final byte[] PLANTED = "planted".getBytes(UTF_8);
+
+    private static final String MALFORMED = "malformed ";
+    private static final Instant FIRST = Instant.parse("2020-01-01T00:00:00Z");
+    private static final int MILLIS_APART = 7_001;
+    private static final int DELETE_DISTANCE = 25;
+
+    static RecordGenerator mixed() {
+        return new RecordGenerator(2_000, false);
+    }
+
+    /** Null stands for a malformed record. */
+    Event event(int number) {
+        if (plain) {
+            return play(number);
+        }
+        if (number % 1_000 == 500) {
+            return null;
+        }
+        if (number % 5_000 == 4_001) {
+            return new Erase(user(number));
+        }
+        return number % 50 == 49 ? new Delete(play(number - DELETE_DISTANCE)) : play(number);
+    }
+
+    byte[] value(int number) {
+        Event event = event(number);
+        return event == null ? (MALFORMED + number).getBytes(UTF_8) : JsonEventWriter.toJson(event);
+    }
+
+    /** The number of the malformed record with this value, or -1 for any other value. */
+    static int malformedNumber(byte[] value) {
+        String text = value == null ? "" : new String(value, UTF_8);
+        return text.startsWith(MALFORMED) ? Integer.parseInt(text.substring(MALFORMED.length())) : -1;
+    }
+
+    /** The number of the record that deletes this play, or -1. */
+    int deleteOf(int number) {
+        return event(number + DELETE_DISTANCE) instanceof Delete ? number + DELETE_DISTANCE : -1;
+    }
+
+    int numberOf(Play play) {
+        return (int) (Duration.between(FIRST, play.timestamp()).toMillis() / MILLIS_APART);
+    }
+
+    UUID user(int number) {
+        return new UUID(0x4000, Math.floorMod(number * 7_919L + number / users, users));
+    }
+
+    private Play play(int number) {
+        boolean onAlbum = number % 3 > 0;
+        return new Play(
+                user(number),
+                FIRST.plusMillis((long) number * MILLIS_APART),
+                "Träck " + number % 977,
+                "Performer " + number % 89,
+                onAlbum ? "Album " + number % 211 : "",
+                onAlbum ? 1950 + number % 70 : 0,
+                onAlbum ? 1 + number % 12 : 0,
+                number % 7 == 0 ? null : 60 + number % 400,
+                number % 300_000);
+    }
+}
