@@ -13,7 +13,6 @@ import static playlog.format.Field.LENGTH;
 import static playlog.format.Field.NAME;
 import static playlog.format.Field.NUMBER;
 import static playlog.format.Field.PERFORMER;
-import static playlog.format.Field.PLAYED_MS;
 import static playlog.format.Field.TIMESTAMP;
 import static playlog.format.Field.TITLE;
 import static playlog.format.Field.TYPE;
@@ -62,16 +61,7 @@ public final class EventRules {
         if (timestamp.isAfter(published.plus(Play.CLOCK_ALLOWANCE))) {
             throw new InvalidEventException(TIMESTAMP, "is more than an hour in the future");
         }
-        return new Play(
-                userId,
-                timestamp,
-                fields.requiredText(TITLE),
-                fields.text(PERFORMER),
-                fields.text(ALBUM_TITLE),
-                fields.whole(ALBUM_YEAR),
-                fields.whole(NUMBER),
-                fields.rounded(LENGTH),
-                fields.rounded(PLAYED_MS));
+        return PlayFields.read(fields, userId, timestamp);
     }
 
     public static User user(RawFields fields) throws InvalidEventException {

@@ -10,26 +10,18 @@ final class RemovalRules {
             EnumSet.of(Field.FROM, Field.TO, Field.SINCE, Field.UNTIL, Field.AFTER, Field.BEFORE, Field.MONTH);
 
     /** A delete may repeat a play with all its producer's fields, so only an erase is rejected for these. */
-    private static final Set<Field> OF_A_PLAY = EnumSet.of(
-            Field.TIMESTAMP,
+    private static final Set<Field> OF_A_PLAY = PlayFields.and(
             Field.START,
             Field.END,
             Field.YEAR,
             Field.DAY,
             Field.DATE,
-            Field.TITLE,
             Field.TRACK,
             Field.TRACK_ID,
             Field.SONG,
-            Field.PERFORMER,
             Field.ARTIST,
             Field.ALBUM,
-            Field.ALBUM_TITLE,
-            Field.ALBUM_YEAR,
-            Field.NUMBER,
-            Field.GENRE,
-            Field.LENGTH,
-            Field.PLAYED_MS);
+            Field.GENRE);
 
     private RemovalRules() {}
 

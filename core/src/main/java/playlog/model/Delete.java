@@ -1,4 +1,4 @@
 package playlog.model;
 
-/** Removes the play with this one's identity. */
+/** Removes the play that has this one's user and key. */
 public record Delete(Play play) implements Event {}

@@ -2,7 +2,7 @@ package playlog.model;
 
 import org.jspecify.annotations.Nullable;
 
-/** A musician or band, identified by name. Null means unknown. */
+/** A musician or band. Null means unknown. */
 public record Performer(
         String name,
         @Nullable String kind,
@@ -14,4 +14,9 @@ public record Performer(
 
     public static final String MUSICIAN = "musician";
     public static final String BAND = "band";
+
+    @Override
+    public PerformerKey key() {
+        return new PerformerKey(name);
+    }
 }

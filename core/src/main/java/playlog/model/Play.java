@@ -6,30 +6,58 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One listen to one track. The fields that are part of the table's key cannot be null, so an unknown performer or album
- * title is empty and an unknown album year or number is 0.
+ * One listen to one track. The user and the key are its identity, and the rest is optional.
  *
- * @param timestamp when the play began, in whole milliseconds
  * @param length the track's length in seconds
  */
 public record Play(
         UUID userId,
-        Instant timestamp,
-        String title,
-        String performer,
-        String albumTitle,
-        int albumYear,
-        int number,
+        PlayKey key,
         @Nullable Integer length,
-        @Nullable Integer playedMs)
-        implements Event {
-
+        @Nullable Integer playedMs) implements Event {
     public static final Instant EARLIEST = Instant.parse("2000-01-01T00:00:00Z");
 
     /** How far a player's clock may run ahead of the broker's. */
     public static final Duration CLOCK_ALLOWANCE = Duration.ofHours(1);
 
+    /** A play with no optional field. */
+    public Play(UUID userId, PlayKey key) {
+        this(userId, key, null, null);
+    }
+
+    public Play withLength(@Nullable Integer length) {
+        return new Play(userId, key, length, playedMs);
+    }
+
+    public Play withPlayedMs(@Nullable Integer playedMs) {
+        return new Play(userId, key, length, playedMs);
+    }
+
     public MonthBucket bucket() {
-        return new MonthBucket(userId, MonthBucket.monthOf(timestamp));
+        return new MonthBucket(userId, MonthBucket.monthOf(timestamp()));
+    }
+
+    public Instant timestamp() {
+        return key.timestamp();
+    }
+
+    public String title() {
+        return key.title();
+    }
+
+    public String performer() {
+        return key.performer();
+    }
+
+    public String albumTitle() {
+        return key.albumTitle();
+    }
+
+    public int albumYear() {
+        return key.albumYear();
+    }
+
+    public int number() {
+        return key.number();
     }
 }

@@ -17,6 +17,7 @@ import playlog.model.Delete;
 import playlog.model.Erase;
 import playlog.model.Event;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 
 class EventRulesTest {
     private static final Instant NOW = Instant.parse("2025-01-01T00:00:00Z");
@@ -118,7 +119,9 @@ class EventRulesTest {
                 ,"performer":" Cafe\\u0301\\u0000 ","album_title":"","album_year":"1973","number":3.0,"length":412.5,
                 "played_ms":null,"device":{"title":["nested"]},"name":true""");
 
-        assertThat(play).isEqualTo(new Play(play.userId(), play.timestamp(), "X", "Café\0", "", 1973, 3, 413, null));
+        assertThat(play)
+                .isEqualTo(new Play(play.userId(), new PlayKey(play.timestamp(), "X", "Café\0", "", 1973, 3))
+                        .withLength(413));
     }
 
     @Test

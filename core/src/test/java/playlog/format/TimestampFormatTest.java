@@ -11,6 +11,7 @@ import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.LongRange;
 import playlog.format.json.JsonEventWriter;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 
 class TimestampFormatTest {
     /** From 1970 to the year 9892. */
@@ -18,7 +19,7 @@ class TimestampFormatTest {
     void isThatOfInstant(
             @ForAll @LongRange(max = 250_000_000_000L) long second, @ForAll @IntRange(max = 999) int millis) {
         Instant instant = Instant.ofEpochSecond(second).plusMillis(millis);
-        var play = new Play(new UUID(0, 0), instant, "Time", "", "", 0, 0, null, null);
+        var play = new Play(new UUID(0, 0), new PlayKey(instant, "Time", "", "", 0, 0));
 
         assertThat(new String(JsonEventWriter.toJson(play), UTF_8)).contains("\"timestamp\":\"" + instant + "\",");
     }

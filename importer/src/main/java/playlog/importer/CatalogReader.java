@@ -16,6 +16,7 @@ import playlog.importer.report.TextReport;
 import playlog.model.CatalogEvent;
 import playlog.model.Event;
 import playlog.model.Track;
+import playlog.model.TrackKey;
 
 /** Reads a catalog the way {@code playlog import} does: any catalog CSV or event file, or a zip or folder of them. */
 public final class CatalogReader {
@@ -55,10 +56,10 @@ public final class CatalogReader {
 
     /** The last version of each track. There is at least one. */
     public static List<Track> tracks(Path path) {
-        Map<List<Object>, Track> tracks = new LinkedHashMap<>();
+        Map<TrackKey, Track> tracks = new LinkedHashMap<>();
         for (CatalogEvent event : events(path)) {
             if (event instanceof Track track) {
-                tracks.put(List.of(track.albumTitle(), track.albumYear(), track.number()), track);
+                tracks.put(track.key(), track);
             }
         }
         if (tracks.isEmpty()) {

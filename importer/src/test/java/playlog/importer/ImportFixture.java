@@ -29,6 +29,7 @@ import playlog.format.RawFields;
 import playlog.format.json.JsonEventReader;
 import playlog.model.Event;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 
 /** One {@code playlog import --print --json} that ran to its end. */
 public record ImportFixture(List<Event> events, JsonNode report) {
@@ -76,7 +77,7 @@ public record ImportFixture(List<Event> events, JsonNode report) {
     }
 
     public static Play play(String start, String title, String performer, String album) {
-        return new Play(USER, Instant.parse(start), title, performer, album, 0, 0, null, null);
+        return new Play(USER, new PlayKey(Instant.parse(start), title, performer, album, 0, 0));
     }
 
     public static Path file(Path folder, String text) {

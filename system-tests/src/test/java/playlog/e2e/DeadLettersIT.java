@@ -28,6 +28,7 @@ import playlog.format.json.JsonEventWriter;
 import playlog.kafka.Topic;
 import playlog.model.Erase;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 
 /** Rejected and oversized records, from their topic to {@code dead-letters list} and back. */
 class DeadLettersIT {
@@ -138,6 +139,6 @@ class DeadLettersIT {
     }
 
     private static Play play(UUID user, Instant time, int playedMs) {
-        return new Play(user, time, "X", "", "", 0, 0, null, playedMs);
+        return new Play(user, new PlayKey(time, "X", "", "", 0, 0)).withPlayedMs(playedMs);
     }
 }

@@ -26,6 +26,7 @@ import playlog.fixture.Deployment;
 import playlog.fixture.StoredRows;
 import playlog.fixture.TestServers;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 
 /** Cassandra must read the batches that Playlog encodes itself, however the driver is set up. */
 class EncodedBatchIT {
@@ -87,15 +88,16 @@ class EncodedBatchIT {
 
     private Play play(int i) {
         return new Play(
-                user,
-                Play.EARLIEST.plusSeconds(i),
-                "Jóga 🎵 " + i,
-                i % 2 == 0 ? "" : "Björk",
-                i % 3 == 0 ? "" : "Homogenic",
-                1997,
-                i % 11,
-                i % 5 == 0 ? null : i,
-                i % 7 == 0 ? null : 2 * i);
+                        user,
+                        new PlayKey(
+                                Play.EARLIEST.plusSeconds(i),
+                                "Jóga 🎵 " + i,
+                                i % 2 == 0 ? "" : "Björk",
+                                i % 3 == 0 ? "" : "Homogenic",
+                                1997,
+                                i % 11))
+                .withLength(i % 5 == 0 ? null : i)
+                .withPlayedMs(i % 7 == 0 ? null : 2 * i);
     }
 
     private static PlayWrites writes(KeyspaceSession database) {

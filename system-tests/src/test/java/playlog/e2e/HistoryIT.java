@@ -23,6 +23,7 @@ import playlog.fixture.Deployment;
 import playlog.format.RawFields;
 import playlog.model.Delete;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 import playlog.model.User;
 
 /** Q8, Q9, the export and the summary. The shared API runs fourteen hours ahead of UTC. */
@@ -52,15 +53,15 @@ class HistoryIT {
         // Each of the five key columns after the timestamp takes both a higher and its lowest value.
         for (int key = 31; key >= 0; key--) {
             history.add(new Play(
-                    user,
-                    AUGUST.minusMillis(1),
-                    (key & 2) > 0 ? "é" : "z",
-                    "p".repeat(key & 1),
-                    "a".repeat(key >> 4),
-                    key >> 3 & 1,
-                    key >> 2 & 1,
-                    null,
-                    key));
+                            user,
+                            new PlayKey(
+                                    AUGUST.minusMillis(1),
+                                    (key & 2) > 0 ? "é" : "z",
+                                    "p".repeat(key & 1),
+                                    "a".repeat(key >> 4),
+                                    key >> 3 & 1,
+                                    key >> 2 & 1))
+                    .withPlayedMs(key));
         }
         history.add(play(AUGUST.minusMillis(2), "Before the tie"));
         history.add(play(Instant.parse("2005-07-04T00:00:00Z"), "Fifteen years earlier"));
@@ -129,7 +130,9 @@ class HistoryIT {
     void playsWithTheLongestTextsPageThroughATie() {
         String longest = "🎵".repeat(RawFields.MAX_TEXT_BYTES / 4);
         List<Play> tie = IntStream.iterate(1002, n -> n > 0, n -> n - 1)
-                .mapToObj(n -> new Play(user, AUGUST.plusMillis(n / 6), longest, longest, longest, 1, n, 1, 1))
+                .mapToObj(n -> new Play(user, new PlayKey(AUGUST.plusMillis(n / 6), longest, longest, longest, 1, n))
+                        .withLength(1)
+                        .withPlayedMs(1))
                 .toList();
         DEPLOYMENT.store(tie);
 
@@ -156,15 +159,19 @@ class HistoryIT {
     @Test
     void theSummaryCountsStoredPlaysAndKeepsShortOnesOutOfTheTopLists() {
         Instant second = AUGUST.plus(Duration.ofDays(1));
-        Play time = new Play(user, AUGUST, "Time", "Pink Floyd", "Dark Side", 1973, 4, 413, null);
+        Play time = new Play(user, new PlayKey(AUGUST, "Time", "Pink Floyd", "Dark Side", 1973, 4)).withLength(413);
         Play deleted = play(second, "Deleted");
         DEPLOYMENT.store(
                 time,
                 time,
-                new Play(user, second.minusMillis(1), "Time", "Pink Floyd", "Dark Side", 1973, 4, 413, 30_000),
-                new Play(user, second, "Skipped", "Yes", "Fragile", 1971, 1, 500, 29_999),
-                new Play(user, second, "Jingle", "Yes", "", 0, 0, 29, null),
-                new Play(user, second, "Demo", "", "Tapes", 0, 0, null, null),
+                new Play(user, new PlayKey(second.minusMillis(1), "Time", "Pink Floyd", "Dark Side", 1973, 4))
+                        .withLength(413)
+                        .withPlayedMs(30_000),
+                new Play(user, new PlayKey(second, "Skipped", "Yes", "Fragile", 1971, 1))
+                        .withLength(500)
+                        .withPlayedMs(29_999),
+                new Play(user, new PlayKey(second, "Jingle", "Yes", "", 0, 0)).withLength(29),
+                new Play(user, new PlayKey(second, "Demo", "", "Tapes", 0, 0)),
                 play(AUGUST.minusMillis(1), "July"),
                 deleted,
                 new Delete(deleted));
@@ -183,7 +190,7 @@ class HistoryIT {
     }
 
     private Play play(Instant timestamp, String title) {
-        return new Play(user, timestamp, title, "", "", 0, 0, null, null);
+        return new Play(user, new PlayKey(timestamp, title, "", "", 0, 0));
     }
 
     private List<Play> export(String query) {

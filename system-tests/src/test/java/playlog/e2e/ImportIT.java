@@ -31,6 +31,7 @@ import playlog.model.Delete;
 import playlog.model.Erase;
 import playlog.model.Event;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 import playlog.model.User;
 
 /** Import, export and erase, through Kafka and back out of the API. */
@@ -48,8 +49,10 @@ class ImportIT {
             Instant start = Instant.parse("2023-12-20T00:00:00.007Z").plus(i / 2 * 41L, MINUTES);
             events.add(
                     i % 2 == 0
-                            ? new Play(user, start, "\"Zoë\"\n🎵 " + i, "AC/DC", "1999", 1999, 3, 185, 0)
-                            : new Play(user, start, "1979", "", "", 0, 0, null, null));
+                            ? new Play(user, new PlayKey(start, "\"Zoë\"\n🎵 " + i, "AC/DC", "1999", 1999, 3))
+                                    .withLength(185)
+                                    .withPlayedMs(0)
+                            : new Play(user, new PlayKey(start, "1979", "", "", 0, 0)));
         }
         playlog.store(events);
         String exported = export(user);
@@ -74,8 +77,8 @@ class ImportIT {
     void anEventFileTakesEffectInItsOwnOrderAcrossTopics() throws IOException {
         Deployment playlog = Deployment.shared();
         UUID leaver = UUID.randomUUID();
-        Play kept = new Play(user, Play.EARLIEST, "Kept", "", "", 0, 0, null, null);
-        Play erased = new Play(user, Play.EARLIEST, "Erased", "", "", 0, 0, null, null);
+        Play kept = new Play(user, new PlayKey(Play.EARLIEST, "Kept", "", "", 0, 0));
+        Play erased = new Play(user, new PlayKey(Play.EARLIEST, "Erased", "", "", 0, 0));
         List<Event> events = List.of(
                 new User(user, "Kim"),
                 kept,
@@ -104,7 +107,7 @@ class ImportIT {
                 [{"ts": "2022-03-01T12:00:00Z", "ms_played": 60000, "master_metadata_track_name": "Ebb",
                   "offline": %s, "offline_timestamp": 1646038800}]""";
         String withTimeOfSync = file(history.formatted(false));
-        Play other = new Play(user, Instant.parse("2022-03-01T11:59:00Z"), "Flow", "", "", 0, 0, null, null);
+        Play other = new Play(user, new PlayKey(Instant.parse("2022-03-01T11:59:00Z"), "Flow", "", "", 0, 0));
         playlog.store(List.of(other));
         playlog.start("import", withTimeOfSync, "--user=" + user).succeeds();
 
@@ -117,14 +120,15 @@ class ImportIT {
                 .succeeds();
         playlog.awaitIngested();
 
-        Play offline = new Play(user, Instant.parse("2022-02-28T09:00:00Z"), "Ebb", "", "", 0, 0, null, 60000);
+        Play offline = new Play(user, new PlayKey(Instant.parse("2022-02-28T09:00:00Z"), "Ebb", "", "", 0, 0))
+                .withPlayedMs(60000);
         assertThat(export(user)).isEqualTo(line(other) + line(offline));
     }
 
     @Test
     void aFileCutShortFailsAndSaysWhatWasPublished() throws IOException {
         Deployment playlog = Deployment.shared();
-        String whole = line(new Play(user, Play.EARLIEST, "Ebb", "", "", 0, 0, null, null));
+        String whole = line(new Play(user, new PlayKey(Play.EARLIEST, "Ebb", "", "", 0, 0)));
 
         ChildProcess imported = playlog.start("import", file(whole + whole.substring(0, 30)));
 

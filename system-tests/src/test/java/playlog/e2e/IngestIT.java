@@ -23,6 +23,7 @@ import playlog.model.Delete;
 import playlog.model.Erase;
 import playlog.model.Event;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 import playlog.model.Track;
 import playlog.model.User;
 
@@ -34,8 +35,10 @@ class IngestIT {
 
     @Test
     void storesEveryFieldAndARepeatedPlayOnce() {
-        var full = new Play(user, NOON, "夜に駆ける 🎧", "Björk", "Début", 1993, 3, 413, 0);
-        var bare = new Play(user, Instant.parse("2000-01-01T00:00:00Z"), "X", "", "", 0, 0, null, null);
+        var full = new Play(user, new PlayKey(NOON, "夜に駆ける 🎧", "Björk", "Début", 1993, 3))
+                .withLength(413)
+                .withPlayedMs(0);
+        var bare = new Play(user, new PlayKey(Instant.parse("2000-01-01T00:00:00Z"), "X", "", "", 0, 0));
 
         deployment.store(full, bare, full, new User(user, "Joe"));
 
@@ -45,8 +48,12 @@ class IngestIT {
 
     @Test
     void theLaterOfTwoChangesInOneProducerBatchWins() {
-        var first = new Play(user, NOON, "X", "", "", 0, 0, 300, 9_000);
-        var corrected = new Play(user, NOON, "X", "", "", 0, 0, 200, 1_000);
+        var first = new Play(user, new PlayKey(NOON, "X", "", "", 0, 0))
+                .withLength(300)
+                .withPlayedMs(9_000);
+        var corrected = new Play(user, new PlayKey(NOON, "X", "", "", 0, 0))
+                .withLength(200)
+                .withPlayedMs(1_000);
 
         sendAsOneBatch(0, first, corrected);
         sendAsOneBatch(0, new User(user, "Zoe"), new User(user, "Ann"));
@@ -66,7 +73,7 @@ class IngestIT {
 
     @Test
     void anEraseKeepsOnlyWhatFollowsItInTheSameBatch() {
-        deployment.store(new User(user, "Joe"), new Play(user, Play.EARLIEST, "Old", "", "", 0, 0, null, null));
+        deployment.store(new User(user, "Joe"), new Play(user, new PlayKey(Play.EARLIEST, "Old", "", "", 0, 0)));
 
         sendAsOneBatch(2, play(1), play(2), new Erase(user), play(2), play(3));
         deployment.awaitIngested();
@@ -149,7 +156,7 @@ class IngestIT {
     }
 
     private Play play(int second) {
-        return new Play(user, NOON.plusSeconds(second), "X", "", "", 0, 0, null, null);
+        return new Play(user, new PlayKey(NOON.plusSeconds(second), "X", "", "", 0, 0));
     }
 
     /** Returns the append time of the last event. */

@@ -21,6 +21,7 @@ import playlog.fixture.RunningService;
 import playlog.fixture.ScratchFolders;
 import playlog.load.workload.Workloads;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 
 class LoadIT {
     private final Deployment playlog = Deployment.shared();
@@ -159,14 +160,15 @@ class LoadIT {
 
     private static Play altered(Play play, int laterMs, int longerMs) {
         return new Play(
-                play.userId(),
-                play.timestamp().plusMillis(laterMs),
-                play.title(),
-                play.performer(),
-                play.albumTitle(),
-                play.albumYear(),
-                play.number(),
-                play.length(),
-                play.playedMs() + longerMs);
+                        play.userId(),
+                        new PlayKey(
+                                play.timestamp().plusMillis(laterMs),
+                                play.title(),
+                                play.performer(),
+                                play.albumTitle(),
+                                play.albumYear(),
+                                play.number()))
+                .withLength(play.length())
+                .withPlayedMs(play.playedMs() + longerMs);
     }
 }

@@ -17,6 +17,7 @@ import playlog.model.Album;
 import playlog.model.Delete;
 import playlog.model.Performer;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 import playlog.model.Track;
 import playlog.model.User;
 
@@ -166,7 +167,8 @@ class PageIT {
     }
 
     private Play play(int minutes, String title) {
-        return new Play(user, NOON.plusSeconds(minutes * 60L), title, BAND, "Harbour #1", 1999, 1, 200, null);
+        return new Play(user, new PlayKey(NOON.plusSeconds(minutes * 60L), title, BAND, "Harbour #1", 1999, 1))
+                .withLength(200);
     }
 
     private static String[] songsDown(int first, int last) {

@@ -35,6 +35,7 @@ import playlog.model.Erase;
 import playlog.model.Event;
 import playlog.model.MonthBucket;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 import playlog.model.User;
 
 /** What must stay gone: erased users through rewinds and retries, and plays past the retention. */
@@ -213,6 +214,6 @@ class RemovalIT {
     }
 
     private static Play play(UUID user, Instant time) {
-        return new Play(user, time, "X", "", "", 0, 0, null, 1_000);
+        return new Play(user, new PlayKey(time, "X", "", "", 0, 0)).withPlayedMs(1_000);
     }
 }

@@ -22,6 +22,7 @@ import playlog.fixture.TestServers;
 import playlog.format.json.JsonEventWriter;
 import playlog.kafka.Topic;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 
 /** What an ingester makes of the group that it joins, and of the offsets that it finds there. */
 @FaultTest
@@ -107,7 +108,7 @@ class ConsumerGroupIT {
         deployment
                 .broker()
                 .send(IntStream.range(from, to)
-                        .mapToObj(n -> new Play(user, Play.EARLIEST.plusSeconds(n), "X", "", "", 0, 0, null, null))
+                        .mapToObj(n -> new Play(user, new PlayKey(Play.EARLIEST.plusSeconds(n), "X", "", "", 0, 0)))
                         .map(play -> new ProducerRecord<byte[], byte[]>(
                                 partition.topic(), partition.partition(), null, JsonEventWriter.toJson(play)))
                         .toList());

@@ -25,6 +25,7 @@ import playlog.fixture.StoredRows;
 import playlog.fixture.TestServers;
 import playlog.kafka.Topic;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 import playlog.model.Track;
 
 /** A node with guardrails, which apply only to roles that log in and are no superuser. */
@@ -98,7 +99,10 @@ class GuardrailsFaultIT {
         RunningService ingester =
                 deployment.ingest(Map.of("PLAYLOG_RETENTION", "7000d"), LOGIN).awaitReady();
         harness.check.traffic().burst(15_000);
-        var now = new Play(UUID.randomUUID(), Instant.now().truncatedTo(ChronoUnit.MILLIS), "X", "", "", 0, 0, 1, 1);
+        var now = new Play(
+                        UUID.randomUUID(), new PlayKey(Instant.now().truncatedTo(ChronoUnit.MILLIS), "X", "", "", 0, 0))
+                .withLength(1)
+                .withPlayedMs(1);
         deployment.store(IntStream.rangeClosed(1, 30)
                 .mapToObj(number -> new Track("Album", 1999, number, "Track " + number, null))
                 .toList());

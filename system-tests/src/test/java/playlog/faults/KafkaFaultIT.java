@@ -22,6 +22,7 @@ import playlog.format.json.JsonEventWriter;
 import playlog.kafka.Topic;
 import playlog.model.Event;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 import playlog.model.User;
 
 @FaultTest
@@ -102,7 +103,7 @@ class KafkaFaultIT {
         harness = new FaultHarness();
         RunningService ingester = harness.ingesterUnderLoad();
         var user = new User(new UUID(1, 1), "Committed");
-        var stray = new Play(user.id(), Play.EARLIEST, "Never committed", "", "", 0, 0, null, null);
+        var stray = new Play(user.id(), new PlayKey(Play.EARLIEST, "Never committed", "", "", 0, 0));
         try (var producer = harness.deployment
                 .kafka()
                 .producer(Map.of("transactional.id", harness.deployment.kafka().groupId()))) {

@@ -15,6 +15,7 @@ import playlog.fixture.Deployment;
 import playlog.fixture.StoredRows;
 import playlog.fixture.TestServers;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 
 /** Tables that lose their rows under a running ingester, whose cache of the month index must not outlive them. */
 @FaultTest
@@ -24,7 +25,7 @@ class LostRowsIT {
 
     private final UUID user = UUID.randomUUID();
     private final List<Play> history = Stream.of("2024-03-10T12:00:00Z", "2021-07-01T08:00:00Z")
-            .map(time -> new Play(user, Instant.parse(time), "X", "", "", 0, 0, null, null))
+            .map(time -> new Play(user, new PlayKey(Instant.parse(time), "X", "", "", 0, 0)))
             .toList();
 
     @BeforeAll

@@ -10,6 +10,7 @@ import playlog.model.Delete;
 import playlog.model.Erase;
 import playlog.model.Event;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 
 /**
  * The records a fault test sends, each a function of its number. Unless the script is plain, one in 50 deletes a recent
@@ -69,14 +70,15 @@ record RecordGenerator(int users, boolean plain) {
     private Play play(int number) {
         boolean onAlbum = number % 3 > 0;
         return new Play(
-                user(number),
-                FIRST.plusMillis((long) number * MILLIS_APART),
-                "Träck " + number % 977,
-                "Performer " + number % 89,
-                onAlbum ? "Album " + number % 211 : "",
-                onAlbum ? 1950 + number % 70 : 0,
-                onAlbum ? 1 + number % 12 : 0,
-                number % 7 == 0 ? null : 60 + number % 400,
-                number % 300_000);
+                        user(number),
+                        new PlayKey(
+                                FIRST.plusMillis((long) number * MILLIS_APART),
+                                "Träck " + number % 977,
+                                "Performer " + number % 89,
+                                onAlbum ? "Album " + number % 211 : "",
+                                onAlbum ? 1950 + number % 70 : 0,
+                                onAlbum ? 1 + number % 12 : 0))
+                .withLength(number % 7 == 0 ? null : 60 + number % 400)
+                .withPlayedMs(number % 300_000);
     }
 }

@@ -31,6 +31,7 @@ import playlog.fixture.Deployment;
 import playlog.fixture.ScratchFolders;
 import playlog.fixture.TestServers;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 
 /** Every list, on a node that refuses a read at a few tombstones, with the tombstones along each column of the key. */
 @FaultTest
@@ -214,12 +215,12 @@ class TombstonesIT {
     }
 
     private static Play play(Instant time, String album, int year, int number, String title, String performer) {
-        return new Play(null, time, title, performer, album, year, number, null, null);
+        return new Play(null, new PlayKey(time, title, performer, album, year, number));
     }
 
     private static Play withUser(Play p, UUID user) {
         return new Play(
-                user, p.timestamp(), p.title(), p.performer(), p.albumTitle(), p.albumYear(), p.number(), null, null);
+                user, new PlayKey(p.timestamp(), p.title(), p.performer(), p.albumTitle(), p.albumYear(), p.number()));
     }
 
     private static void store(Play p, boolean remains) {

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.function.Function;
 import playlog.cassandra.KeyspaceSession;
 import playlog.model.Album;
+import playlog.model.AlbumKey;
 import playlog.model.CatalogEvent;
 import playlog.model.Track;
 
@@ -38,13 +39,13 @@ public final class CatalogLookups {
     /** One lookup for each album, and one for each run of tracks with consecutive numbers. A performer has no copies to find. */
     public List<Lookup> lookups(Collection<CatalogEvent> entries) {
         List<Lookup> lookups = new ArrayList<>();
-        Map<List<Object>, List<Track>> tracksByAlbum = new HashMap<>();
+        Map<AlbumKey, List<Track>> tracksByAlbum = new HashMap<>();
         for (CatalogEvent entry : entries) {
             if (entry instanceof Album album) {
                 lookups.add(album(album.title(), album.year()));
             } else if (entry instanceof Track track) {
                 tracksByAlbum
-                        .computeIfAbsent(List.of(track.albumTitle(), track.albumYear()), album -> new ArrayList<>())
+                        .computeIfAbsent(track.key().album(), album -> new ArrayList<>())
                         .add(track);
             }
         }

@@ -22,6 +22,7 @@ import playlog.cassandra.select.TextRange;
 import playlog.cassandra.select.TooManyTombstonesException;
 import playlog.model.Album;
 import playlog.model.Performer;
+import playlog.model.PlayKey;
 import playlog.model.Track;
 
 /**
@@ -42,9 +43,9 @@ public final class CatalogReads {
     private final KeysetSelect<TrackWithGenre> tracksByAlbum;
 
     public CatalogReads(KeyspaceSession database) {
-        ClusteringColumn year = descending("year", INTS, PageKey::albumYear);
-        ClusteringColumn title = ascending("title", TextRange.ALL, PageKey::albumTitle);
-        ClusteringColumn number = ascending("number", INTS, PageKey::number);
+        ClusteringColumn year = descending("year", INTS, PlayKey::albumYear);
+        ClusteringColumn title = ascending("title", TextRange.ALL, PlayKey::albumTitle);
+        ClusteringColumn number = ascending("number", INTS, PlayKey::number);
         performer = new PreparedSelect(
                 database, "SELECT name, type, country, born, died, founded FROM $keyspace.performers WHERE name = ?");
         albumsByPerformer = albums(database, "albums_by_performer WHERE performer = ?", year, title);
@@ -56,15 +57,16 @@ public final class CatalogReads {
                 refused,
                 TRACKS + " FROM $keyspace.tracks_by_title WHERE title = ?",
                 row -> new TrackWithGenre(track(row), null),
-                descending("album_year", INTS, PageKey::albumYear),
-                ascending("album_title", TextRange.ALL, PageKey::albumTitle),
-                number);
+                List.of(
+                        descending("album_year", INTS, PlayKey::albumYear),
+                        ascending("album_title", TextRange.ALL, PlayKey::albumTitle),
+                        number));
         tracksByAlbum = new KeysetSelect<>(
                 database,
                 refused,
                 TRACKS + ", genre FROM $keyspace.tracks_by_album WHERE album_title = ? AND album_year = ?",
                 row -> new TrackWithGenre(track(row), row.getString(5)),
-                number);
+                List.of(number));
     }
 
     /** The performer, or an empty list. */
@@ -111,7 +113,7 @@ public final class CatalogReads {
     }
 
     private KeysetSelect<Album> albums(KeyspaceSession database, String partition, ClusteringColumn... order) {
-        return new KeysetSelect<>(database, refused, ALBUMS + partition, CatalogReads::album, order);
+        return new KeysetSelect<>(database, refused, ALBUMS + partition, CatalogReads::album, List.of(order));
     }
 
     private static Album album(Row row) {

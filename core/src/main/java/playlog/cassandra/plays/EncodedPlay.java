@@ -1,7 +1,5 @@
 package playlog.cassandra.plays;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,16 +16,13 @@ import playlog.model.Play;
  * holds hundreds of thousands of these: as a {@link Play} each would be ten objects.
  */
 public final class EncodedPlay {
-    // Where the parts start. The primary key runs from the id to the last text, and a play's two cells follow it.
+    // Where the parts of fixed size start. The timestamp is the first of the table's columns, and the rest follow it.
     private static final int DELETION = 0;
     private static final int WRITE_TIME = 1;
     private static final int ID = 13;
     private static final int MONTH = 33;
     private static final int TIMESTAMP = 41;
-    private static final int TEXTS = 69;
 
-    private static final int CLUSTERING_COLUMNS = 6;
-    private static final int CELLS = 2;
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
     /** Cassandra counts a date in days, with 1970-01-01 in the middle of the unsigned range. */
@@ -48,28 +43,22 @@ public final class EncodedPlay {
     }
 
     public static EncodedPlay of(Play play, boolean deletion, long writeTime) {
-        byte[] albumTitle = play.albumTitle().getBytes(UTF_8);
-        byte[] title = play.title().getBytes(UTF_8);
-        byte[] performer = play.performer().getBytes(UTF_8);
-        int cells = deletion ? 0 : StatementEncoder.sizeOf(play.length()) + StatementEncoder.sizeOf(play.playedMs());
-        ByteBuffer wire = ByteBuffer.allocate(TEXTS
-                + StatementEncoder.sizeOf(albumTitle)
-                + StatementEncoder.sizeOf(title)
-                + StatementEncoder.sizeOf(performer)
-                + cells);
+        int keyColumns = PlaysTable.KEY.size();
+        byte[][] values = new byte[keyColumns + optionalColumns(deletion)][];
+        int size = TIMESTAMP;
+        for (int i = 0; i < values.length; i++) {
+            values[i] = i < keyColumns
+                    ? PlaysTable.KEY.get(i).encode(play.key())
+                    : PlaysTable.OPTIONAL.get(i - keyColumns).encode(play);
+            size += StatementEncoder.sizeOf(values[i]);
+        }
+        ByteBuffer wire = ByteBuffer.allocate(size);
         wire.put((byte) (deletion ? 1 : 0));
         StatementEncoder.putBigint(wire, writeTime);
         StatementEncoder.putUuid(wire, play.userId());
         StatementEncoder.putInt(wire, EPOCH_DAY + firstDayOfMonth(play.timestamp()));
-        StatementEncoder.putBigint(wire, play.timestamp().toEpochMilli());
-        StatementEncoder.putInt(wire, play.albumYear());
-        StatementEncoder.putInt(wire, play.number());
-        StatementEncoder.putBytes(wire, albumTitle);
-        StatementEncoder.putBytes(wire, title);
-        StatementEncoder.putBytes(wire, performer);
-        if (!deletion) {
-            StatementEncoder.putIntOrUnset(wire, play.length());
-            StatementEncoder.putIntOrUnset(wire, play.playedMs());
+        for (byte[] value : values) {
+            StatementEncoder.putBytesOrUnset(wire, value);
         }
         return new EncodedPlay(wire.array());
     }
@@ -114,8 +103,8 @@ public final class EncodedPlay {
 
     /** At least the size Cassandra counts towards its batch thresholds. */
     public int bytes() {
-        int cells = isDeletion() ? 0 : CELLS;
-        int values = size() - TIMESTAMP - (CLUSTERING_COLUMNS + cells) * StatementEncoder.SIZE_BYTES;
+        int cells = optionalColumns(isDeletion());
+        int values = size() - TIMESTAMP - (PlaysTable.KEY.size() + cells) * StatementEncoder.SIZE_BYTES;
         return Mutation.ROW_OVERHEAD + cells * Mutation.CELL_OVERHEAD + values;
     }
 
@@ -139,7 +128,7 @@ public final class EncodedPlay {
         wire.put(packed, ID, TIMESTAMP - ID);
     }
 
-    /** Puts id, month, timestamp, album_year, number, album_title, title and performer, then a play's length and played_ms. */
+    /** Puts the primary key and, unless this is a deletion, the optional columns. */
     void putColumns(ByteBuffer wire) {
         wire.put(packed, ID, size() - ID);
     }
@@ -148,6 +137,10 @@ public final class EncodedPlay {
         ByteBuffer bytes = ByteBuffer.wrap(packed);
         int start = position + StatementEncoder.SIZE_BYTES;
         return bytes.limit(start + bytes.getInt(position)).position(start);
+    }
+
+    private static int optionalColumns(boolean deletion) {
+        return deletion ? 0 : PlaysTable.OPTIONAL.size();
     }
 
     private static int firstDayOfMonth(Instant instant) {

@@ -21,14 +21,12 @@ public final class PlayWrites {
 
     public PlayWrites(KeyspaceSession database, Retention retention) {
         this.retention = retention;
-        insert = new StatementEncoder(database.prepare("""
-                INSERT INTO $keyspace.tracks_by_user
-                    (id, month, timestamp, album_year, number, album_title, title, performer, length, played_ms)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) USING TIMESTAMP ? AND TTL ?"""));
-        delete = new StatementEncoder(database.prepare("""
-                DELETE FROM $keyspace.tracks_by_user USING TIMESTAMP ?
-                WHERE id = ? AND month = ? AND timestamp = ?
-                    AND album_year = ? AND number = ? AND album_title = ? AND title = ? AND performer = ?"""));
+        insert = new StatementEncoder(database.prepare(
+                "INSERT INTO $keyspace.tracks_by_user (id, month, %s) VALUES (?, ?, %s) USING TIMESTAMP ? AND TTL ?"
+                        .formatted(String.join(", ", PlaysTable.NAMES), PlaysTable.markers(PlaysTable.NAMES))));
+        delete = new StatementEncoder(database.prepare(
+                "DELETE FROM $keyspace.tracks_by_user USING TIMESTAMP ? WHERE id = ? AND month = ? AND %s = ?"
+                        .formatted(String.join(" = ? AND ", PlaysTable.KEY_NAMES))));
         indexMonth = new StatementEncoder(database.prepare(INDEX_MONTH));
     }
 

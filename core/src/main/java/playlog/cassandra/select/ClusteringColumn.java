@@ -3,21 +3,22 @@ package playlog.cassandra.select;
 import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.function.Function;
+import playlog.model.PlayKey;
 
-/** A clustering column: its direction, all the values it can hold, and its value in a position. */
-public record ClusteringColumn(String name, boolean descends, ColumnRange all, Function<PageKey, Object> value) {
+/** A clustering column: its direction, all the values it can hold, and its value in a {@link PageKey}. */
+public record ClusteringColumn(String name, boolean descends, ColumnRange all, Function<PlayKey, Object> value) {
 
-    public static ClusteringColumn ascending(String name, ColumnRange all, Function<PageKey, Object> value) {
+    public static ClusteringColumn ascending(String name, ColumnRange all, Function<PlayKey, Object> value) {
         return new ClusteringColumn(name, false, all, value);
     }
 
-    public static ClusteringColumn descending(String name, ColumnRange all, Function<PageKey, Object> value) {
+    public static ClusteringColumn descending(String name, ColumnRange all, Function<PlayKey, Object> value) {
         return new ClusteringColumn(name, true, all, value);
     }
 
     /** What comes after the position's value in the range. */
     ColumnRange after(PageKey position, ColumnRange range) {
-        return descends ? range.below(value.apply(position)) : range.above(value.apply(position));
+        return descends ? range.below(value.apply(position.key())) : range.above(value.apply(position.key()));
     }
 
     /** The range's parts in the order of the rows. */

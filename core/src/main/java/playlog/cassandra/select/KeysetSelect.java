@@ -37,10 +37,10 @@ public final class KeysetSelect<T> {
             RefusedReads refused,
             String cql,
             Function<Row, T> mapping,
-            ClusteringColumn... columns) {
+            List<ClusteringColumn> columns) {
         this.refused = refused;
         this.mapping = mapping;
-        this.columns = List.of(columns);
+        this.columns = columns;
         StringBuilder group = new StringBuilder(cql);
         for (ClusteringColumn column : columns) {
             byDepth.add(new PreparedSelect(
@@ -66,7 +66,7 @@ public final class KeysetSelect<T> {
         for (int depth = 0; depth < columns.size(); depth++) {
             ClusteringColumn column = columns.get(depth);
             scan.push(slice(key, depth, column.after(after, depth == 0 ? within : column.all())));
-            key = append(key, column.value().apply(after));
+            key = append(key, column.value().apply(after.key()));
         }
         return scan.next();
     }

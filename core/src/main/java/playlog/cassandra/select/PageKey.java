@@ -3,34 +3,43 @@ package playlog.cassandra.select;
 import java.time.Instant;
 import playlog.model.Album;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 import playlog.model.Track;
+import playlog.model.TrackKey;
 
 /**
- * A place in a partition's order, after which a read resumes. It is a play's clustering key; the keys of the catalog's
- * tables are parts of that.
+ * A place in a partition's order, after which a read resumes. Every cursor has the shape of a play's key, and those of the
+ * catalog use a part of it.
  */
-public record PageKey(Instant timestamp, String albumTitle, int albumYear, int number, String title, String performer) {
-
+public record PageKey(PlayKey key) {
     public static PageKey of(Play play) {
-        return new PageKey(
-                play.timestamp(), play.albumTitle(), play.albumYear(), play.number(), play.title(), play.performer());
+        return new PageKey(play.key());
     }
 
     public static PageKey of(Album album) {
-        return new PageKey(Instant.EPOCH, album.title(), album.year(), 0, "", "");
+        return of(new TrackKey(album.key(), 0));
     }
 
     public static PageKey of(Track track) {
-        return new PageKey(Instant.EPOCH, track.albumTitle(), track.albumYear(), track.number(), "", "");
+        return of(track.key());
     }
 
     /** The place that exactly the plays before the instant come after. No play has it, for every play has a title. */
     public static PageKey before(Instant instant) {
-        return new PageKey(instant, "", 0, 0, "", "");
+        return new PageKey(new PlayKey(instant, "", "", "", 0, 0));
+    }
+
+    public Instant timestamp() {
+        return key.timestamp();
     }
 
     /** The latest time that a play after this place can have. */
     public Instant latest() {
-        return title.isEmpty() ? timestamp.minusMillis(1) : timestamp;
+        return key.title().isEmpty() ? timestamp().minusMillis(1) : timestamp();
+    }
+
+    private static PageKey of(TrackKey track) {
+        return new PageKey(new PlayKey(
+                Instant.EPOCH, "", "", track.album().title(), track.album().year(), track.number()));
     }
 }

@@ -61,16 +61,16 @@ public final class StatementEncoder {
         wire.put(head);
     }
 
-    public static int sizeOf(byte[] value) {
-        return SIZE_BYTES + value.length;
+    public static int sizeOf(byte @Nullable [] value) {
+        return SIZE_BYTES + (value == null ? 0 : value.length);
     }
 
-    public static int sizeOf(@Nullable Integer value) {
-        return value == null ? SIZE_BYTES : INT_BYTES;
-    }
-
-    public static void putBytes(ByteBuffer wire, byte[] value) {
-        wire.putInt(value.length).put(value);
+    public static void putBytesOrUnset(ByteBuffer wire, byte @Nullable [] value) {
+        if (value == null) {
+            wire.putInt(UNSET);
+        } else {
+            wire.putInt(value.length).put(value);
+        }
     }
 
     public static void putUuid(ByteBuffer wire, UUID value) {

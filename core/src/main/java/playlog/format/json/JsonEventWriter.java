@@ -17,6 +17,7 @@ import java.util.EnumSet;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import playlog.format.Field;
+import playlog.format.PlayFields;
 import playlog.model.Album;
 import playlog.model.Delete;
 import playlog.model.Erase;
@@ -82,14 +83,16 @@ public final class JsonEventWriter {
     }
 
     public void item(Play play) throws IOException {
-        timestamp(play.timestamp());
-        text(Field.TITLE, play.title());
-        text(Field.PERFORMER, play.performer());
-        text(Field.ALBUM_TITLE, play.albumTitle());
-        number(Field.ALBUM_YEAR, play.albumYear() == 0 ? null : play.albumYear());
-        number(Field.NUMBER, play.number() == 0 ? null : play.number());
-        number(Field.LENGTH, play.length());
-        number(Field.PLAYED_MS, play.playedMs());
+        for (PlayFields.Accessor accessor : PlayFields.ALL) {
+            Object value = accessor.value().apply(play);
+            if (value instanceof String text) {
+                text(accessor.field(), text);
+            } else if (value instanceof Instant instant) {
+                instant(accessor.field(), instant);
+            } else {
+                number(accessor.field(), (Integer) value);
+            }
+        }
     }
 
     public void item(User user) throws IOException {
@@ -122,11 +125,11 @@ public final class JsonEventWriter {
     }
 
     /** Writes what {@link Instant#toString} would, which is too slow for a page of plays. */
-    private void timestamp(Instant instant) throws IOException {
+    private void instant(Field field, Instant instant) throws IOException {
         OffsetDateTime time = instant.atOffset(UTC);
         char[] text = new char[ITU.MAX_FORMAT_LENGTH];
         int length = ITU.formatUtc(time, time.getNano() == 0 ? 0 : 3, text, 0);
-        name(Field.TIMESTAMP);
+        name(field);
         json.writeString(text, 0, length);
     }
 

@@ -23,6 +23,7 @@ import playlog.model.Erase;
 import playlog.model.Event;
 import playlog.model.Performer;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 import playlog.model.Track;
 import playlog.model.User;
 
@@ -65,10 +66,11 @@ class EventJsonTest {
         var times = Arbitraries.longs()
                 .between(Play.EARLIEST.toEpochMilli(), NOW.toEpochMilli())
                 .map(Instant::ofEpochMilli);
-        var plays = Combinators.combine(
-                        ids, times, texts, optionalTexts, optionalTexts, counts, counts, counts.injectNull(0.3))
-                .as((id, time, title, performer, album, year, number, length) ->
-                        new Play(id, time, title, performer, album, year, number, length, length));
+        var keyed = Combinators.combine(ids, times, texts, optionalTexts, optionalTexts, counts, counts)
+                .as((id, time, title, performer, album, year, number) ->
+                        new Play(id, new PlayKey(time, title, performer, album, year, number)));
+        var plays = Combinators.combine(keyed, counts.injectNull(0.3), counts.injectNull(0.3))
+                .as((play, length, playedMs) -> play.withLength(length).withPlayedMs(playedMs));
         return Arbitraries.oneOf(
                 plays,
                 plays.map(Delete::new),

@@ -1,35 +1,33 @@
 package playlog.importer.dedup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.hash.Hashing;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
-import playlog.format.RawFields;
+import org.jspecify.annotations.Nullable;
+import playlog.format.PlayFields;
+import playlog.format.json.JsonEventReader;
 import playlog.format.json.JsonEventWriter;
-import playlog.model.Album;
+import playlog.model.CatalogEvent;
 import playlog.model.Delete;
 import playlog.model.Erase;
 import playlog.model.Event;
-import playlog.model.Performer;
 import playlog.model.Play;
-import playlog.model.Track;
 import playlog.model.User;
 
 /**
- * Finds the events that only repeat the last word on their identity. Leaving those out cannot change what is stored: a
+ * Finds the events that equal the latest event with the same identity. Leaving those out cannot change what is stored: a
  * play after its delete or erase, or an album's first version after its second, is not among them.
  */
 public final class Deduplicator {
-    /** No play has this state, since its two numbers are never below -1. */
-    private static final long DELETED = Long.MIN_VALUE;
-
     private final MessageDigest sha256;
-    private final ByteBuffer identity = ByteBuffer.allocate(4 * RawFields.MAX_TEXT_BYTES);
+    private final ByteBuffer values = ByteBuffer.allocate(JsonEventReader.MAX_RECORD_BYTES);
     private final DigestTable states;
     private final Map<UUID, Integer> erasures = new HashMap<>();
 
@@ -43,31 +41,16 @@ public final class Deduplicator {
     }
 
     public boolean changesNothing(Event event) {
-        identity.clear();
         if (event instanceof Erase erase) {
             erasures.merge(erase.userId(), 1, Integer::sum);
             return false;
         }
-        if (event instanceof Play play) {
-            identify(play);
-            return holds(((long) requireNonNullElse(play.length(), -1) << 32)
-                    | Integer.toUnsignedLong(requireNonNullElse(play.playedMs(), -1)));
-        }
-        if (event instanceof Delete delete) {
-            identify(delete.play());
-            return holds(DELETED);
-        }
-        if (event instanceof User user) {
-            text("user").user(user.id());
-        } else if (event instanceof Performer performer) {
-            text("performer").text(performer.name());
-        } else if (event instanceof Album album) {
-            text("album").text(album.title()).number(album.year());
-        } else if (event instanceof Track track) {
-            text("track").text(track.albumTitle()).number(track.albumYear()).number(track.number());
-        }
-        return holds(
-                ByteBuffer.wrap(sha256.digest(JsonEventWriter.toJson(event))).getLong());
+        long state = state(event);
+        values.clear();
+        identify(event);
+        sha256.update(values.flip());
+        ByteBuffer identity = ByteBuffer.wrap(sha256.digest());
+        return !states.change(identity.getLong(), identity.getLong(), state);
     }
 
     /** Whether memory ran short, so that some repeats may have been taken for new. */
@@ -75,33 +58,51 @@ public final class Deduplicator {
         return states.hasForgotten();
     }
 
-    private void identify(Play play) {
-        text("play").user(play.userId()).number(play.timestamp().toEpochMilli());
-        text(play.title()).text(play.performer()).text(play.albumTitle());
-        number(play.albumYear()).number(play.number());
+    /** A hash of what the event leaves stored under its identity. */
+    private long state(Event event) {
+        values.clear();
+        if (event instanceof Play play) {
+            PlayFields.OUTSIDE_THE_KEY.forEach(field -> put(field.value().apply(play)));
+        } else if (!(event instanceof Delete)) {
+            values.put(JsonEventWriter.toJson(event));
+        }
+        return Hashing.farmHashFingerprint64()
+                .hashBytes(values.array(), 0, values.position())
+                .asLong();
+    }
+
+    private void identify(Event event) {
+        if (event instanceof Play play) {
+            putUser(play.userId());
+            play.key().parts().forEach(this::put);
+        } else if (event instanceof Delete delete) {
+            identify(delete.play());
+        } else if (event instanceof User user) {
+            putUser(user.id());
+        } else if (event instanceof CatalogEvent entry) {
+            put(entry.getClass().getSimpleName());
+            entry.key().parts().forEach(this::put);
+        }
     }
 
     /** An erase makes all of its user's identities new. */
-    private Deduplicator user(UUID id) {
-        return number(id.getMostSignificantBits())
-                .number(id.getLeastSignificantBits())
-                .number(erasures.getOrDefault(id, 0));
+    private void putUser(UUID id) {
+        put(id.getMostSignificantBits());
+        put(id.getLeastSignificantBits());
+        put(erasures.getOrDefault(id, 0));
     }
 
-    private Deduplicator text(String text) {
-        byte[] bytes = text.getBytes(UTF_8);
-        identity.putShort((short) bytes.length).put(bytes);
-        return this;
-    }
-
-    private Deduplicator number(long number) {
-        identity.putLong(number);
-        return this;
-    }
-
-    private boolean holds(long state) {
-        sha256.update(identity.flip());
-        ByteBuffer digest = ByteBuffer.wrap(sha256.digest());
-        return !states.change(digest.getLong(), digest.getLong(), state);
+    /** Each value begins with a tag, so that different lists of values never give the same bytes. */
+    private void put(@Nullable Object value) {
+        if (value == null) {
+            values.put((byte) 0);
+        } else if (value instanceof Number number) {
+            values.put((byte) 1).putLong(number.longValue());
+        } else if (value instanceof Instant instant) {
+            put(instant.toEpochMilli());
+        } else {
+            byte[] text = ((String) value).getBytes(UTF_8);
+            values.put((byte) 2).putInt(text.length).put(text);
+        }
     }
 }

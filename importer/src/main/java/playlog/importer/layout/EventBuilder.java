@@ -2,16 +2,17 @@ package playlog.importer.layout;
 
 import static java.time.ZoneOffset.UTC;
 
+import com.google.common.collect.Sets;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import playlog.format.EventRules;
 import playlog.format.Field;
 import playlog.format.InvalidEventException;
+import playlog.format.PlayFields;
 import playlog.format.RawFields;
 import playlog.importer.parse.ColumnUsage;
 import playlog.importer.parse.NumberNormalizer;
@@ -25,20 +26,10 @@ import playlog.model.Play;
  * can say where each field came from. A key that the row lacks gives no value.
  */
 public final class EventBuilder {
-    /** Never the type or the title: without them a broken event could turn into a play or an erase. */
-    private static final Set<Field> DISPENSABLE = EnumSet.of(
-            Field.PERFORMER,
-            Field.ALBUM_TITLE,
-            Field.ALBUM_YEAR,
-            Field.NUMBER,
-            Field.LENGTH,
-            Field.PLAYED_MS,
-            Field.KIND,
-            Field.COUNTRY,
-            Field.BORN,
-            Field.DIED,
-            Field.FOUNDED,
-            Field.GENRE);
+    /** Never the type, the time or the title: without them a broken event could turn into a play or an erase. */
+    private static final Set<Field> DISPENSABLE = Set.copyOf(Sets.difference(
+            PlayFields.and(Field.KIND, Field.COUNTRY, Field.BORN, Field.DIED, Field.FOUNDED, Field.GENRE),
+            Set.of(Field.TIMESTAMP, Field.TITLE)));
 
     private final RawFields fields = new RawFields();
     private final List<String> losses = new ArrayList<>();

@@ -10,11 +10,11 @@ import java.util.Set;
 import playlog.cli.FailureException;
 import playlog.cli.TerminalText;
 import playlog.model.Album;
+import playlog.model.AlbumKey;
 import playlog.model.Event;
 
 /** What became of a whole import. */
 public final class ImportReport {
-    record AlbumKey(String title, int year) {}
 
     private final List<FileReport> files = new ArrayList<>();
     private final Map<String, String> passedOver = new LinkedHashMap<>();
@@ -34,7 +34,7 @@ public final class ImportReport {
     public void published(Event event) {
         sent++;
         if (event instanceof Album album) {
-            AlbumKey key = new AlbumKey(album.title(), album.year());
+            AlbumKey key = album.key();
             String earlier = lastPerformers.put(key, album.performer());
             if (earlier != null && !earlier.equals(album.performer())) {
                 Set<String> performers =

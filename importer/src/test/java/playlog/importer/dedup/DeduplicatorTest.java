@@ -24,6 +24,7 @@ import playlog.model.Erase;
 import playlog.model.Event;
 import playlog.model.Performer;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 import playlog.model.Track;
 import playlog.model.User;
 
@@ -54,13 +55,13 @@ class DeduplicatorTest {
         Instant time = Play.EARLIEST;
 
         assertThat(List.of(
-                        new Play(user, time, "ab", "c", "d", 1, 1, null, null),
-                        new Play(new UUID(0, 1), time, "ab", "c", "d", 1, 1, null, null),
-                        new Play(user, time.plusMillis(1), "ab", "c", "d", 1, 1, null, null),
-                        new Play(user, time, "a", "bc", "d", 1, 1, null, null),
-                        new Play(user, time, "ab", "c", "", 1, 1, null, null),
-                        new Play(user, time, "ab", "c", "d", 2, 1, null, null),
-                        new Play(user, time, "ab", "c", "d", 1, 2, null, null)))
+                        new Play(user, new PlayKey(time, "ab", "c", "d", 1, 1)),
+                        new Play(new UUID(0, 1), new PlayKey(time, "ab", "c", "d", 1, 1)),
+                        new Play(user, new PlayKey(time.plusMillis(1), "ab", "c", "d", 1, 1)),
+                        new Play(user, new PlayKey(time, "a", "bc", "d", 1, 1)),
+                        new Play(user, new PlayKey(time, "ab", "c", "", 1, 1)),
+                        new Play(user, new PlayKey(time, "ab", "c", "d", 2, 1)),
+                        new Play(user, new PlayKey(time, "ab", "c", "d", 1, 2))))
                 .noneMatch(deduplicator::changesNothing)
                 .allMatch(deduplicator::changesNothing);
     }
@@ -89,10 +90,10 @@ class DeduplicatorTest {
             UUID user = new UUID(0, i);
             kinds.add(new Erase(user));
             for (Integer version : Arrays.asList(null, 0)) {
-                Play play = new Play(user, Play.EARLIEST, "Ebb", "", "", 0, 0, null, version);
+                Play play = new Play(user, new PlayKey(Play.EARLIEST, "Ebb", "", "", 0, 0)).withPlayedMs(version);
                 kinds.addAll(List.of(
                         play,
-                        new Play(user, Play.EARLIEST, "Ebb", "", "", 0, 0, version, null),
+                        new Play(user, new PlayKey(Play.EARLIEST, "Ebb", "", "", 0, 0)).withLength(version),
                         new Delete(play),
                         new User(user, "name " + version),
                         new Performer("Ada" + i, null, "country " + version, null, null, null),
@@ -106,20 +107,19 @@ class DeduplicatorTest {
     private static Stream<Play> many() {
         return IntStream.range(0, 30_000)
                 .mapToObj(i ->
-                        new Play(ImportFixture.USER, Play.EARLIEST.plusMillis(i), "Ebb", "", "", 0, 0, null, null));
+                        new Play(ImportFixture.USER, new PlayKey(Play.EARLIEST.plusMillis(i), "Ebb", "", "", 0, 0)));
     }
 
     private static Play identity(Play play) {
         return new Play(
                 play.userId(),
-                play.timestamp(),
-                play.title(),
-                play.performer(),
-                play.albumTitle(),
-                play.albumYear(),
-                play.number(),
-                null,
-                null);
+                new PlayKey(
+                        play.timestamp(),
+                        play.title(),
+                        play.performer(),
+                        play.albumTitle(),
+                        play.albumYear(),
+                        play.number()));
     }
 
     private static void apply(Event event, Map<Object, Event> stored) {

@@ -14,6 +14,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import playlog.cli.UsageException;
 import playlog.importer.ImportFixture;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 
 class HistoryLayoutsTest {
     @TempDir
@@ -32,16 +33,17 @@ class HistoryLayoutsTest {
         assertThat(run.events())
                 .containsExactly(
                         new Play(
-                                USER,
-                                Instant.parse("2022-02-28T23:59:49.500Z"),
-                                "Ebb",
-                                "The Gulls",
-                                "Tide",
-                                0,
-                                0,
-                                null,
-                                20500),
-                        new Play(USER, Instant.parse("2022-03-01T03:00:00Z"), "1979", "", "", 0, 0, null, 0),
+                                        USER,
+                                        new PlayKey(
+                                                Instant.parse("2022-02-28T23:59:49.500Z"),
+                                                "Ebb",
+                                                "The Gulls",
+                                                "Tide",
+                                                0,
+                                                0))
+                                .withPlayedMs(20500),
+                        new Play(USER, new PlayKey(Instant.parse("2022-03-01T03:00:00Z"), "1979", "", "", 0, 0))
+                                .withPlayedMs(0),
                         play("2022-03-01T04:00:00Z", "Flow", "", ""));
         assertThat(run.skips()).containsExactly("a podcast or audiobook [3]", "Spotify names no track [4]");
         assertThat(run.count("values_left_out")).isOne();
@@ -56,8 +58,9 @@ class HistoryLayoutsTest {
             })
     void spotifyTimesAreEndsInUtcInCsvToo(String text) {
         assertThat(read(text, "--zone=Asia/Tokyo").events())
-                .containsExactly(new Play(
-                        USER, Instant.parse("2022-03-01T09:59:56Z"), "Ebb", "The Gulls", "", 0, 0, null, 4000));
+                .containsExactly(
+                        new Play(USER, new PlayKey(Instant.parse("2022-03-01T09:59:56Z"), "Ebb", "The Gulls", "", 0, 0))
+                                .withPlayedMs(4000));
     }
 
     @Test
@@ -73,8 +76,10 @@ class HistoryLayoutsTest {
 
         assertThat(lines.events())
                 .containsExactly(
-                        new Play(USER, Instant.ofEpochSecond(1700000000), "Ebb", "The Gulls", "Tide", 0, 2, 185, null),
-                        new Play(USER, Instant.ofEpochSecond(1700000200), "Flow", "The Gulls", "", 0, 0, 90, null))
+                        new Play(USER, new PlayKey(Instant.ofEpochSecond(1700000000), "Ebb", "The Gulls", "Tide", 0, 2))
+                                .withLength(185),
+                        new Play(USER, new PlayKey(Instant.ofEpochSecond(1700000200), "Flow", "The Gulls", "", 0, 0))
+                                .withLength(90))
                 .isEqualTo(read("[" + first + "," + second + "]").events());
         assertThat(lines.lostValues()).containsExactly("number: must be a number [2]");
     }

@@ -23,12 +23,15 @@ import playlog.model.Erase;
 import playlog.model.Event;
 import playlog.model.Performer;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 import playlog.model.Track;
 import playlog.model.User;
 
 class PlaylogEventsTest {
-    private static final Play PLAY =
-            new Play(USER, Instant.parse("2024-01-01T10:00:00.123Z"), "Ebb", "The Gulls", "Tide", 1999, 2, 185, 4000);
+    private static final Play PLAY = new Play(
+                    USER, new PlayKey(Instant.parse("2024-01-01T10:00:00.123Z"), "Ebb", "The Gulls", "Tide", 1999, 2))
+            .withLength(185)
+            .withPlayedMs(4000);
 
     @TempDir
     Path folder;

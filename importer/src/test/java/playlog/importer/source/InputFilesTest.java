@@ -18,6 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import playlog.importer.ImportFixture;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 
 class InputFilesTest {
     private static final String HISTORY =
@@ -45,7 +46,9 @@ class InputFilesTest {
 
         assertThat(run.events())
                 .containsExactly(new Play(
-                        ImportFixture.USER, Instant.parse("2022-03-01T10:00:00Z"), "Ebb", "A", "", 0, 0, null, 0));
+                                ImportFixture.USER,
+                                new PlayKey(Instant.parse("2022-03-01T10:00:00Z"), "Ebb", "A", "", 0, 0))
+                        .withPlayedMs(0));
         assertThat(run.report().get("passed_over")).hasSize(6);
         assertThat(ImportFixture.text(zip))
                 .contains("Passed over " + zip + "/Data/Read_Me.pdf")

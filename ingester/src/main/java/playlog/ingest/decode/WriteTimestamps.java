@@ -127,14 +127,13 @@ public final class WriteTimestamps {
         return highest;
     }
 
-    /** Of the play's whole identity. */
+    /** The key's own hashCode would collide for neighbouring years and numbers. */
     private static long hash(Play play) {
-        long hash = mix(hash(play.userId()) + play.timestamp().toEpochMilli());
-        hash = mix(hash + play.title().hashCode());
-        hash = mix(hash + play.performer().hashCode());
-        hash = mix(hash + play.albumTitle().hashCode());
-        hash = mix(hash + play.albumYear());
-        return mix(hash + play.number());
+        long hash = hash(play.userId());
+        for (Object part : play.key().parts()) {
+            hash = mix(hash + part.hashCode());
+        }
+        return hash;
     }
 
     private static long hash(UUID user) {

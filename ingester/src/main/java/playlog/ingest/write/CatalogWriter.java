@@ -11,10 +11,8 @@ import playlog.cassandra.Mutation;
 import playlog.cassandra.catalog.CatalogLookups;
 import playlog.cassandra.catalog.CatalogWrites;
 import playlog.ingest.decode.PendingRecord;
-import playlog.model.Album;
 import playlog.model.CatalogEvent;
-import playlog.model.Performer;
-import playlog.model.Track;
+import playlog.model.Key;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -35,7 +33,7 @@ final class CatalogWriter {
 
     /** Calls must not overlap. */
     Mono<Void> write(List<PendingRecord<CatalogEvent>> entries) {
-        Map<Object, List<CatalogLookups.Stored>> versions = new LinkedHashMap<>();
+        Map<Key, List<CatalogLookups.Stored>> versions = new LinkedHashMap<>();
         entries.forEach(entry -> add(versions, new CatalogLookups.Stored(entry.content(), entry.writeTime())));
         List<CatalogEvent> distinct =
                 versions.values().stream().map(same -> same.get(0).entry()).toList();
@@ -63,18 +61,8 @@ final class CatalogWriter {
         return requests.write(copies).then(Mono.defer(() -> requests.write(own)));
     }
 
-    private static void add(Map<Object, List<CatalogLookups.Stored>> versions, CatalogLookups.Stored version) {
-        versions.computeIfAbsent(identity(version.entry()), identity -> new ArrayList<>())
+    private static void add(Map<Key, List<CatalogLookups.Stored>> versions, CatalogLookups.Stored version) {
+        versions.computeIfAbsent(version.entry().key(), key -> new ArrayList<>())
                 .add(version);
-    }
-
-    private static Object identity(CatalogEvent entry) {
-        if (entry instanceof Album album) {
-            return List.of(album.title(), album.year());
-        }
-        if (entry instanceof Track track) {
-            return List.of(track.albumTitle(), track.albumYear(), track.number());
-        }
-        return ((Performer) entry).name();
     }
 }

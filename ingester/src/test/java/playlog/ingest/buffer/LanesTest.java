@@ -19,12 +19,13 @@ import playlog.ingest.offsets.PendingFetch;
 import playlog.kafka.Topic;
 import playlog.model.Album;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 import reactor.core.publisher.Flux;
 import reactor.test.StepVerifier;
 
 class LanesTest {
     private static final EncodedPlay ROW =
-            EncodedPlay.of(new Play(new UUID(0, 0), Play.EARLIEST, "X", "", "", 0, 0, null, null), false, 1);
+            EncodedPlay.of(new Play(new UUID(0, 0), new PlayKey(Play.EARLIEST, "X", "", "", 0, 0)), false, 1);
 
     private final Lanes lanes = new Lanes(new BufferBudget(10L * PagedRowBuffer.heapBytes(ROW)), 32);
     private final AtomicInteger polls = new AtomicInteger();

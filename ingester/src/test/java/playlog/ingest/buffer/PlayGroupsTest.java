@@ -18,6 +18,7 @@ import playlog.ingest.decode.PendingRecord;
 import playlog.ingest.offsets.PendingFetch;
 import playlog.kafka.Topic;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 
 class PlayGroupsTest {
     private static final int LARGE = 3;
@@ -106,7 +107,8 @@ class PlayGroupsTest {
     }
 
     private static PendingRecord<EncodedPlay> entry(int user, int offset, String text) {
-        var play = new Play(new UUID(0, user), Play.EARLIEST.plusSeconds(offset), text, "P", text, 1, 2, null, offset);
+        var play = new Play(new UUID(0, user), new PlayKey(Play.EARLIEST.plusSeconds(offset), text, "P", text, 1, 2))
+                .withPlayedMs(offset);
         var row = EncodedPlay.of(play, offset % 5 == 0, offset * 3L);
         return new PendingRecord<>(
                 new PendingFetch(Topic.PLAYS, 0, 1, 0),

@@ -10,6 +10,7 @@ import playlog.ingest.decode.PendingRecord;
 import playlog.ingest.offsets.PendingFetch;
 import playlog.kafka.Topic;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 
 class PlayLaneTest {
     private final PlayLane lane = new PlayLane(32);
@@ -49,7 +50,7 @@ class PlayLaneTest {
     private void addUsers(int count, int playsEach) {
         for (int i = 0; i < count; i++) {
             var row = EncodedPlay.of(
-                    new Play(new UUID(0, users++), Play.EARLIEST, "X", "", "", 0, 0, null, null), false, 1);
+                    new Play(new UUID(0, users++), new PlayKey(Play.EARLIEST, "X", "", "", 0, 0)), false, 1);
             lane.addAll(Collections.nCopies(
                     playsEach, new PendingRecord<>(new PendingFetch(Topic.PLAYS, 0, 1, 0), 0, 0, 1, 0, row)));
         }

@@ -26,6 +26,7 @@ import playlog.model.Delete;
 import playlog.model.Erase;
 import playlog.model.Event;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 
 class WriteTimestampsTest {
     private static final long START = 1_700_000_000_000L;
@@ -35,7 +36,7 @@ class WriteTimestampsTest {
 
     private record Written(long time, Event event) {}
 
-    @Property(seed = "4", tries = 1000)
+    @Property(seed = "4", tries = 3000)
     void writeTimesAloneGiveTheResultOfTheLogsOrderEvenAfterAReplay(
             @ForAll("logs") List<Appended> log, @ForAll Random random) {
         var clock = new WriteTimestamps(0);
@@ -71,7 +72,7 @@ class WriteTimestampsTest {
         var clock = new WriteTimestamps(0);
 
         for (int i = 0; i < 20_000; i++) {
-            clock.next(START, new Play(new UUID(0, 0), Play.EARLIEST, "Track " + i, "", "", 0, 0, null, null));
+            clock.next(START, new Play(new UUID(0, 0), new PlayKey(Play.EARLIEST, "Track " + i, "", "", 0, 0)));
         }
 
         assertThat(clock.highest() / 1000).isEqualTo(START);
@@ -83,10 +84,10 @@ class WriteTimestampsTest {
         var user = new UUID(0, 0);
 
         for (int i = 1; i <= 5_000; i++) {
-            clock.next(START, new Play(user, Play.EARLIEST, "Intro", "Band " + i, "", 0, 0, null, null));
-            clock.next(START, new Play(user, Play.EARLIEST, "Intro", "", "Album " + i, 0, 0, null, null));
-            clock.next(START, new Play(user, Play.EARLIEST, "Intro", "", "", i, 0, null, null));
-            clock.next(START, new Play(user, Play.EARLIEST, "Intro", "", "", 0, i, null, null));
+            clock.next(START, new Play(user, new PlayKey(Play.EARLIEST, "Intro", "Band " + i, "", 0, 0)));
+            clock.next(START, new Play(user, new PlayKey(Play.EARLIEST, "Intro", "", "Album " + i, 0, 0)));
+            clock.next(START, new Play(user, new PlayKey(Play.EARLIEST, "Intro", "", "", i, 0)));
+            clock.next(START, new Play(user, new PlayKey(Play.EARLIEST, "Intro", "", "", 0, i)));
         }
 
         assertThat(clock.highest()).isEqualTo(START * 1000);
@@ -137,15 +138,24 @@ class WriteTimestampsTest {
 
     @Provide
     Arbitrary<List<Appended>> logs() {
-        var plays = Combinators.combine(Arbitraries.of(0, 1), Arbitraries.of(0, 1), Arbitraries.of(1, 2, 3))
-                .as(WriteTimestampsTest::play);
+        // Each key differs from the first in one part.
+        var keys = Arbitraries.of(
+                new PlayKey(Play.EARLIEST, "X", "", "", 0, 0),
+                new PlayKey(Play.EARLIEST.plusSeconds(1), "X", "", "", 0, 0),
+                new PlayKey(Play.EARLIEST, "Y", "", "", 0, 0),
+                new PlayKey(Play.EARLIEST, "X", "P", "", 0, 0),
+                new PlayKey(Play.EARLIEST, "X", "", "A", 0, 0),
+                new PlayKey(Play.EARLIEST, "X", "", "", 1999, 0),
+                new PlayKey(Play.EARLIEST, "X", "", "", 0, 1));
+        var plays = Combinators.combine(Arbitraries.of(0, 1), keys, Arbitraries.of(1, 2, 3))
+                .as((user, key, playedMs) -> new Play(new UUID(0, user), key).withPlayedMs(playedMs));
         Arbitrary<Event> events =
                 Arbitraries.oneOf(plays, plays, plays.map(Delete::new), plays.map(play -> new Erase(play.userId())));
         // The broker's clock can also step back.
         return Combinators.combine(Arbitraries.of(0, 0, 0, 1, 2), events, Arbitraries.of(true, true, false))
                 .as((millis, event, readable) -> new Appended(START + millis, event, readable))
                 .list()
-                .ofMaxSize(25);
+                .ofMaxSize(40);
     }
 
     private static Written write(WriteTimestamps clock, Appended record) {
@@ -183,7 +193,7 @@ class WriteTimestampsTest {
     private static boolean replaces(Event event, Play play) {
         return event instanceof Play other
                 && other.userId().equals(play.userId())
-                && other.timestamp().equals(play.timestamp());
+                && other.key().equals(play.key());
     }
 
     private static boolean removes(Event event, Play play) {
@@ -192,6 +202,7 @@ class WriteTimestampsTest {
     }
 
     private static Play play(int user, int second, int playedMs) {
-        return new Play(new UUID(0, user), Play.EARLIEST.plusSeconds(second), "X", "", "", 0, 0, null, playedMs);
+        return new Play(new UUID(0, user), new PlayKey(Play.EARLIEST.plusSeconds(second), "X", "", "", 0, 0))
+                .withPlayedMs(playedMs);
     }
 }

@@ -14,6 +14,7 @@ import net.jqwik.api.constraints.IntRange;
 import playlog.cassandra.plays.EncodedPlay;
 import playlog.model.MonthBucket;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 
 class MonthIndexCacheTest {
 
@@ -49,7 +50,9 @@ class MonthIndexCacheTest {
     private static EncodedPlay.Partition partition(int number) {
         Instant time = MonthBucket.startOf(YearMonth.of(2020, 1 + number % 12));
         return EncodedPlay.of(
-                        new Play(new UUID(number / 24, number / 12 % 2), time, "X", "", "", 0, 0, null, null), false, 1)
+                        new Play(new UUID(number / 24, number / 12 % 2), new PlayKey(time, "X", "", "", 0, 0)),
+                        false,
+                        1)
                 .partition();
     }
 }

@@ -29,6 +29,7 @@ import playlog.model.Event;
 import playlog.model.MonthBucket;
 import playlog.model.Performer;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 import playlog.model.Track;
 import playlog.model.User;
 
@@ -219,15 +220,16 @@ final class QueryBenchmark {
         for (int i = 0; i < count; i++) {
             Play track = tracks.next();
             events.add(new Play(
-                    user,
-                    MonthBucket.startOf(month).plusMillis(i * millisApart + i % 997),
-                    track.title(),
-                    track.performer(),
-                    track.albumTitle(),
-                    track.albumYear(),
-                    track.number(),
-                    track.length(),
-                    track.playedMs()));
+                            user,
+                            new PlayKey(
+                                    MonthBucket.startOf(month).plusMillis(i * millisApart + i % 997),
+                                    track.title(),
+                                    track.performer(),
+                                    track.albumTitle(),
+                                    track.albumYear(),
+                                    track.number()))
+                    .withLength(track.length())
+                    .withPlayedMs(track.playedMs()));
         }
     }
 }

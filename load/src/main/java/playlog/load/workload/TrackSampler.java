@@ -16,8 +16,10 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import playlog.model.Album;
+import playlog.model.AlbumKey;
 import playlog.model.CatalogEvent;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 import playlog.model.Track;
 
 /** The tracks that listeners choose from, numbered in album order, and how popular each is. */
@@ -43,9 +45,9 @@ public final class TrackSampler {
         Map<AlbumKey, SortedMap<Integer, Track>> albums = new LinkedHashMap<>();
         for (CatalogEvent event : catalog) {
             if (event instanceof Album album) {
-                performerOf.put(new AlbumKey(album.title(), album.year()), album.performer());
+                performerOf.put(album.key(), album.performer());
             } else if (event instanceof Track track) {
-                albums.computeIfAbsent(AlbumKey.of(track), key -> new TreeMap<>())
+                albums.computeIfAbsent(track.key().album(), key -> new TreeMap<>())
                         .put(track.number(), track);
             }
         }
@@ -53,7 +55,7 @@ public final class TrackSampler {
                 .flatMap(album -> album.values().stream())
                 .toList();
         performers = tracks.stream()
-                .map(track -> performerOf.getOrDefault(AlbumKey.of(track), ""))
+                .map(track -> performerOf.getOrDefault(track.key().album(), ""))
                 .toList();
         List<Integer> ranking =
                 new ArrayList<>(IntStream.range(0, tracks.size()).boxed().toList());
@@ -86,7 +88,10 @@ public final class TrackSampler {
         int other = track + step;
         boolean sameAlbum = other >= 0
                 && other < tracks.size()
-                && AlbumKey.of(tracks.get(other)).equals(AlbumKey.of(tracks.get(track)));
+                && tracks.get(other)
+                        .key()
+                        .album()
+                        .equals(tracks.get(track).key().album());
         return sameAlbum ? other : draw(random);
     }
 
@@ -102,20 +107,15 @@ public final class TrackSampler {
     Play play(int track, UUID userId, Instant began, int playedMs) {
         Track played = tracks.get(track);
         return new Play(
-                userId,
-                began,
-                played.title(),
-                performers.get(track),
-                played.albumTitle(),
-                played.albumYear(),
-                played.number(),
-                played.length(),
-                playedMs);
-    }
-
-    private record AlbumKey(String title, int year) {
-        static AlbumKey of(Track track) {
-            return new AlbumKey(track.albumTitle(), track.albumYear());
-        }
+                        userId,
+                        new PlayKey(
+                                began,
+                                played.title(),
+                                performers.get(track),
+                                played.albumTitle(),
+                                played.albumYear(),
+                                played.number()))
+                .withLength(played.length())
+                .withPlayedMs(playedMs);
     }
 }

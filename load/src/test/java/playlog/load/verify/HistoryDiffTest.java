@@ -17,6 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import playlog.format.json.JsonEventWriter;
 import playlog.load.verify.VerificationResult.Kind;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 
 class HistoryDiffTest {
     private static final UUID USER = new UUID(1, 2);
@@ -77,7 +78,9 @@ class HistoryDiffTest {
     }
 
     private static Play play(int second) {
-        return new Play(USER, Play.EARLIEST.plusSeconds(second), "Title", "Performer", "Album", 1999, 3, 200, 150_000);
+        return new Play(USER, new PlayKey(Play.EARLIEST.plusSeconds(second), "Title", "Performer", "Album", 1999, 3))
+                .withLength(200)
+                .withPlayedMs(150_000);
     }
 
     private static Map<String, Object> item(int second) {

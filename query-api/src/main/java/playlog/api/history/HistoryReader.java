@@ -26,13 +26,13 @@ final class HistoryReader {
     private static final int MONTHS_PER_LOOKUP = 12;
     private static final int DORMANT_USERS = 50_000;
 
-    /** See {@link UserReads#plays}. */
+    /** See {@link PlayReads#plays}. */
     interface Plays {
         CompletionStage<List<Play>> read(
                 MonthBucket bucket, PageKey after, Instant from, int count, BooleanSupplier maySlice);
     }
 
-    /** See {@link UserReads#months}. */
+    /** See {@link PlayReads#months}. */
     interface Months {
         CompletionStage<List<YearMonth>> read(UUID user, YearMonth newest, int count, BooleanSupplier maySlice);
     }

@@ -11,6 +11,7 @@ import playlog.api.http.Responder;
 import playlog.api.paging.PagedList;
 import playlog.api.paging.PagedList.Kind;
 import playlog.cassandra.KeyspaceSession;
+import playlog.cassandra.plays.PlayReads;
 import playlog.cassandra.users.UserReads;
 import playlog.format.json.JsonEventWriter;
 import playlog.model.Play;
@@ -24,7 +25,8 @@ public final class UserHandlers {
 
     public UserHandlers(KeyspaceSession database) {
         reads = new UserReads(database);
-        history = new HistoryReader(reads::plays, reads::months, clock);
+        PlayReads playReads = new PlayReads(database);
+        history = new HistoryReader(playReads::plays, playReads::months, clock);
     }
 
     public Mono<Void> profile(UUID user, Responder responder) {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 import playlog.cassandra.select.PageKey;
+import playlog.model.PlayKey;
 
 /**
  * A position as URL-safe text. Its checksum also covers the name of the list it belongs to, so a damaged cursor and
@@ -21,19 +22,20 @@ public final class Cursor {
     private Cursor() {}
 
     static String encode(String list, PageKey position) {
+        PlayKey key = position.key();
         List<byte[]> texts = List.of(
-                position.albumTitle().getBytes(UTF_8),
-                position.title().getBytes(UTF_8),
-                position.performer().getBytes(UTF_8));
+                key.albumTitle().getBytes(UTF_8),
+                key.title().getBytes(UTF_8),
+                key.performer().getBytes(UTF_8));
         int size = FIXED_BYTES;
         for (byte[] text : texts) {
             size += text.length;
         }
         byte[] cursor = new byte[size];
         ByteBuffer bytes = ByteBuffer.wrap(cursor)
-                .putLong(position.timestamp().toEpochMilli())
-                .putInt(position.albumYear())
-                .putInt(position.number());
+                .putLong(key.timestamp().toEpochMilli())
+                .putInt(key.albumYear())
+                .putInt(key.number());
         texts.forEach(text -> bytes.putShort((short) text.length).put(text));
         CRC32C checksum = new CRC32C();
         checksum.update(list.getBytes(UTF_8));
@@ -49,7 +51,9 @@ public final class Cursor {
             Instant timestamp = Instant.ofEpochMilli(bytes.getLong());
             int albumYear = bytes.getInt();
             int number = bytes.getInt();
-            PageKey position = new PageKey(timestamp, text(bytes), albumYear, number, text(bytes), text(bytes));
+            String albumTitle = text(bytes);
+            PageKey position =
+                    new PageKey(new PlayKey(timestamp, text(bytes), text(bytes), albumTitle, albumYear, number));
             return encode(list, position).equals(text) ? position : null;
         } catch (IllegalArgumentException | BufferUnderflowException e) {
             return null;

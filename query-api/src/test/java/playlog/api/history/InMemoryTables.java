@@ -19,18 +19,21 @@ import playlog.api.paging.PagedList;
 import playlog.cassandra.select.PageKey;
 import playlog.model.MonthBucket;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 
 /** One user's two Q9 tables as sorted sets, which count their reads. */
 public final class InMemoryTables {
     public static final UUID USER = new UUID(1, 2);
     static final Instant NOW = Instant.parse("2024-05-20T12:00:00Z");
 
-    private static final Comparator<PageKey> ASCENDING = Comparator.comparing(PageKey::timestamp)
-            .thenComparing(PageKey::albumTitle)
-            .thenComparingInt(PageKey::albumYear)
-            .thenComparingInt(PageKey::number)
-            .thenComparing(PageKey::title)
-            .thenComparing(PageKey::performer);
+    private static final Comparator<PageKey> ASCENDING = Comparator.comparing(
+            PageKey::key,
+            Comparator.comparing(PlayKey::timestamp)
+                    .thenComparing(PlayKey::albumTitle)
+                    .thenComparingInt(PlayKey::albumYear)
+                    .thenComparingInt(PlayKey::number)
+                    .thenComparing(PlayKey::title)
+                    .thenComparing(PlayKey::performer));
 
     public final NavigableSet<Play> plays = new TreeSet<>(Comparator.comparing(PageKey::of, ASCENDING.reversed()));
     private final NavigableSet<YearMonth> months = new TreeSet<>(Comparator.reverseOrder());
@@ -47,7 +50,7 @@ public final class InMemoryTables {
     }
 
     static Play play(Instant timestamp, String title) {
-        return new Play(USER, timestamp, title, "", "", 0, 0, null, null);
+        return new Play(USER, new PlayKey(timestamp, title, "", "", 0, 0));
     }
 
     /** Plays a minute apart from the given time on. */

@@ -36,6 +36,7 @@ import playlog.format.RawFields;
 import playlog.format.json.JsonEventReader;
 import playlog.format.json.JsonEventWriter;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 
 class PagingTest {
     private static final String LONGEST = "\u0001".repeat(2048);
@@ -177,7 +178,7 @@ class PagingTest {
         var small = Arbitraries.of(0, 1);
         return Combinators.combine(instants(), Arbitraries.of("a", "é"), optional, optional, small, small)
                 .as((time, title, performer, album, year, number) ->
-                        new Play(InMemoryTables.USER, time, title, performer, album, year, number, null, null))
+                        new Play(InMemoryTables.USER, new PlayKey(time, title, performer, album, year, number)))
                 .list()
                 .ofMaxSize(80);
     }

@@ -15,6 +15,7 @@ import net.jqwik.api.Provide;
 import playlog.api.history.InMemoryTables;
 import playlog.api.history.TimeRange;
 import playlog.cassandra.select.PageKey;
+import playlog.model.PlayKey;
 
 class CursorTest {
     private static final String ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_=";
@@ -72,6 +73,7 @@ class CursorTest {
         var numbers = Arbitraries.integers();
         return Combinators.combine(
                         Arbitraries.longs().map(Instant::ofEpochMilli), texts, numbers, numbers, texts, texts)
-                .as(PageKey::new);
+                .as((time, album, year, number, title, performer) ->
+                        new PageKey(new PlayKey(time, title, performer, album, year, number)));
     }
 }

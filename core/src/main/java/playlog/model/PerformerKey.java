@@ -1,0 +1,11 @@
+package playlog.model;
+
+import java.util.List;
+
+/** A performer's identity. */
+public record PerformerKey(String name) implements Key {
+    @Override
+    public List<Object> parts() {
+        return List.of(name);
+    }
+}
