@@ -1,9 +1,12 @@
 package playlog.ingest;
 
+import static java.util.stream.Collectors.toMap;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -16,21 +19,24 @@ import playlog.cassandra.KeyspaceSession;
 import playlog.cassandra.plays.Retention;
 import playlog.cassandra.schema.SchemaValidator;
 import playlog.cassandra.schema.TombstoneLifetime;
-import playlog.ingest.buffer.BufferBudget;
 import playlog.ingest.buffer.Lanes;
+import playlog.ingest.consume.ByteLimitedDeserializer;
+import playlog.ingest.consume.ConsumerDefaults;
 import playlog.ingest.consume.LagMonitor;
 import playlog.ingest.consume.PollLoop;
 import playlog.ingest.deadletter.DeadLetterPublisher;
 import playlog.ingest.decode.RecordDecoder;
-import playlog.ingest.durability.CassandraStorage;
 import playlog.ingest.offsets.GroupKeyspace;
 import playlog.ingest.write.AdaptiveLimiter;
 import playlog.kafka.KafkaOptions;
+import playlog.kafka.Topic;
 import playlog.kafka.TopicAdmin;
 import playlog.runtime.FatalErrors;
 import playlog.runtime.Health;
 import playlog.runtime.HealthRoutes;
 import playlog.runtime.Service;
+import reactor.core.scheduler.Scheduler;
+import reactor.core.scheduler.Schedulers;
 import reactor.netty.DisposableServer;
 
 /** {@code playlog ingest}: checks its servers, wires the pipeline and runs it. */
@@ -70,28 +76,32 @@ public final class IngestCommand implements Service {
     public void serve() throws InterruptedException {
         FatalErrors.onReactorErrors();
         Duration retention = options.retention();
-        AdaptiveLimiter limit = new AdaptiveLimiter(options.maxRequests(), options.slowRequest());
-        BufferBudget budget = new BufferBudget(options.bufferBytes());
+        long bufferBytes = options.bufferBytes();
+        Scheduler writeThread = Schedulers.newSingle("write", true);
+        AdaptiveLimiter limiter =
+                new AdaptiveLimiter(options.maxRequests(), options.slowRequest(), writeThread::schedule);
         Health health = new Health("kafka", "cassandra");
-        HealthRoutes probes = new HealthRoutes(health);
-        IngestMetrics metrics = new IngestMetrics(probes.meters());
-        metrics.watch(limit, options.maxRequests(), budget);
+        HealthRoutes routes = new HealthRoutes(health);
+        IngestMetrics metrics = new IngestMetrics(routes.meters());
+        metrics.watch(limiter, options.maxRequests());
 
-        DisposableServer server = probes.listen(host, port);
+        DisposableServer server = routes.listen(host, port);
         try (Admin admin = Health.waitFor(this::checkedKafka);
                 DeadLetterPublisher deadLetters = new DeadLetterPublisher(kafka, metrics)) {
             health.watch("kafka", () -> true);
             try (CassandraStorage storage =
-                    SchemaValidator.open(() -> cassandra.connect(DRIVER_TUNING, probes.meters()), database -> {
+                    SchemaValidator.open(() -> cassandra.connect(DRIVER_TUNING, routes.meters()), database -> {
                         TombstoneLifetime.requireLongEnough(
                                 database, new TopicAdmin(kafka, admin).longestInputRetention());
                         new GroupKeyspace(kafka, admin, database).requireOurs();
-                        return new CassandraStorage(
-                                database, retention(database, retention), limit, deadLetters, metrics);
+                        return CassandraStorage.prepare(
+                                database, retention(database, retention), limiter, writeThread, metrics);
                     })) {
-                PollLoop pollLoop =
-                        new PollLoop(kafka, new GroupKeyspace(kafka, admin, storage.database()), storage, metrics);
-                try (LagMonitor lag = new LagMonitor(kafka, admin, pollLoop.claims(), probes.meters())) {
+                Lanes lanes =
+                        new Lanes(storage.writers(), deadLetters, bufferBytes, options.maxRequests(), writeThread);
+                metrics.watch(lanes);
+                PollLoop pollLoop = pollLoop(admin, storage, lanes, metrics);
+                try (LagMonitor lag = new LagMonitor(kafka, admin, pollLoop.partitions(), routes.meters())) {
                     health.watch("kafka", () -> lag.kafkaAnswers() && !deadLetters.isStalled());
                     health.watch("cassandra", storage::takesWrites);
                     LOG.info(
@@ -99,12 +109,7 @@ public final class IngestCommand implements Service {
                             cassandra.keyspace(),
                             host,
                             port);
-                    new IngestPipeline(
-                                    pollLoop,
-                                    new RecordDecoder(storage.retention(), metrics),
-                                    new Lanes(budget, options.maxRequests()),
-                                    storage.writer(),
-                                    options.maxRequests())
+                    new IngestPipeline(pollLoop, new RecordDecoder(storage.retention(), metrics), lanes, writeThread)
                             .run();
                 }
             }
@@ -113,6 +118,24 @@ public final class IngestCommand implements Service {
         } finally {
             server.dispose();
         }
+    }
+
+    private PollLoop pollLoop(Admin admin, CassandraStorage storage, Lanes lanes, IngestMetrics metrics) {
+        GroupKeyspace group = new GroupKeyspace(kafka, admin, storage.database());
+        ByteLimitedDeserializer deserializer = new ByteLimitedDeserializer();
+        KafkaConsumer<byte[], byte[]> consumer =
+                kafka.consumer(ConsumerDefaults.of(kafka, group.clientId()), deserializer, deserializer);
+        metrics.watch(consumer);
+        Map<String, Topic> topics = Topic.inputs().stream().collect(toMap(kafka::name, topic -> topic));
+        return new PollLoop(
+                consumer,
+                deserializer,
+                topics,
+                group.name(),
+                group::requireOurs,
+                lanes::isFull,
+                storage.checks(),
+                metrics);
     }
 
     private static Retention retention(KeyspaceSession database, @Nullable Duration period) {

@@ -21,7 +21,7 @@ import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import playlog.ingest.buffer.BufferBudget;
+import playlog.ingest.buffer.Lanes;
 import playlog.ingest.deadletter.RejectedRecord;
 import playlog.ingest.decode.PendingRecord;
 import playlog.ingest.write.AdaptiveLimiter;
@@ -103,34 +103,31 @@ public final class IngestMetrics {
         gauge("playlog.paused.partitions", "Partitions held back, for lack of room or until their turn", paused::get);
     }
 
-    public void watch(KafkaConsumer<?, ?> consumer) {
+    void watch(KafkaConsumer<?, ?> consumer) {
         new KafkaClientMetrics(consumer).bindTo(meters);
     }
 
-    void watch(AdaptiveLimiter limit, int ceiling, BufferBudget budget) {
+    void watch(AdaptiveLimiter limit, int ceiling) {
         gauge("playlog.requests.in.flight", "Requests awaiting Cassandra's answer", limit::inFlight);
         gauge("playlog.requests.limit", "The adaptive limit on requests in flight", limit::limit);
         gauge("playlog.requests.ceiling", "The most that the limit can be", () -> ceiling);
-        gauge("playlog.buffered.bytes", "Memory held by records that are read and not finished", budget::held);
-        gauge("playlog.buffer.limit.bytes", "The buffered bytes at which reading pauses", budget::limit);
+    }
+
+    void watch(Lanes lanes) {
+        gauge("playlog.buffered.bytes", "Memory held by records that are read and not finished", lanes::heldBytes);
+        gauge("playlog.buffer.limit.bytes", "The limits of all lanes together", lanes::limitBytes);
     }
 
     public void consumed(Topic topic, int records) {
         requireNonNull(consumed.get(topic)).increment(records);
     }
 
-    public void stored(List<? extends PendingRecord<?>> entries) {
-        int from = 0;
-        for (int i = 1; i <= entries.size(); i++) {
-            Topic topic = entries.get(from).span().topic();
-            if (i == entries.size() || entries.get(i).span().topic() != topic) {
-                requireNonNull(stored.get(topic)).increment(i - from);
-                from = i;
-            }
-        }
+    /** The records must be of one topic, and at least one. */
+    public void stored(List<? extends PendingRecord<?>> records) {
+        requireNonNull(stored.get(records.get(0).fetch().topic())).increment(records.size());
         long now = System.currentTimeMillis();
-        for (int i = 0; i < entries.size(); i += 1 + entries.size() / FRESHNESS_SAMPLES_PER_BATCH) {
-            freshness.record(Math.max(0, now - entries.get(i).appendedAt()), MILLISECONDS);
+        for (int i = 0; i < records.size(); i += 1 + records.size() / FRESHNESS_SAMPLES_PER_BATCH) {
+            freshness.record(Math.max(0, now - records.get(i).appendedAt()), MILLISECONDS);
         }
     }
 

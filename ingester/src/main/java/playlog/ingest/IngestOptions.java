@@ -28,7 +28,7 @@ public final class IngestOptions {
     @Option(
             names = "--buffer-mib",
             paramLabel = "N",
-            description = "Memory for records that wait to be written. Unless given, a quarter of the heap.")
+            description = "Memory for records that wait to be written. Unless given, a third of the heap.")
     private @Nullable Integer bufferMebibytes;
 
     @Option(
@@ -54,7 +54,7 @@ public final class IngestOptions {
     long bufferBytes() {
         long heap = Runtime.getRuntime().maxMemory();
         if (bufferMebibytes == null) {
-            return heap / 4;
+            return heap / 3;
         }
         if (bufferMebibytes < 1 || bufferMebibytes * MEBIBYTE > heap / 2) {
             throw new UsageException("--buffer-mib must be from 1 to half the heap, " + heap / 2 / MEBIBYTE + ".");

@@ -9,38 +9,36 @@ import org.slf4j.LoggerFactory;
 import playlog.cli.FailureException;
 import playlog.ingest.buffer.Lanes;
 import playlog.ingest.consume.PollLoop;
-import playlog.ingest.decode.DecodedRecords;
+import playlog.ingest.decode.DecodedPoll;
 import playlog.ingest.decode.PendingRecord;
 import playlog.ingest.decode.RecordDecoder;
-import playlog.ingest.write.Writer;
 import reactor.core.Disposable;
+import reactor.core.scheduler.Scheduler;
 
 /** The pipeline from Kafka to Cassandra. */
-record IngestPipeline(PollLoop kafka, RecordDecoder decoder, Lanes coalescer, Writer writer, int batchesAtOnce) {
+record IngestPipeline(PollLoop kafka, RecordDecoder decoder, Lanes lanes, Scheduler writeThread) {
     private static final Logger LOG = LoggerFactory.getLogger(IngestPipeline.class);
+
+    /** Lets the poll thread decode one poll while the write thread buffers the one before. */
+    private static final int POLLS_AHEAD = 2;
 
     /** Runs until the calling thread is interrupted, then drains. */
     void run() {
         CompletableFuture<@Nullable Void> stopped = new CompletableFuture<>();
-        Disposable pipeline = kafka.poll()
-                .doOnComplete(() -> stopped.complete(null))
+        Disposable pipeline = kafka.polls() // on the poll thread
                 .map(decoder::decode)
-                .transform(coalescer::coalesce)
-                .flatMap(writer::write, batchesAtOnce)
-                .subscribe(this::finish, stopped::completeExceptionally);
+                .doOnNext(DecodedPoll::registerOffsets)
+                .publishOn(writeThread, POLLS_AHEAD) // on the write thread
+                .transform(lanes::write)
+                .subscribe(
+                        written -> written.forEach(PendingRecord::complete),
+                        stopped::completeExceptionally,
+                        () -> stopped.complete(null));
         try {
             await(stopped);
         } finally {
             pipeline.dispose();
         }
-    }
-
-    /** Lets the poll loop commit past the batch's records, and read more in their place. */
-    private void finish(DecodedRecords batch) {
-        for (PendingRecord<?> entry : batch.entries()) {
-            entry.span().finishOne();
-        }
-        coalescer.release(batch);
     }
 
     private void await(CompletableFuture<@Nullable Void> stopped) {

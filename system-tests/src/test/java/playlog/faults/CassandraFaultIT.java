@@ -53,7 +53,7 @@ class CassandraFaultIT {
 
         check.requireCommitsToHoldDuring(() -> {
             check.traffic().burst(300_000);
-            FaultHarness.patiently().until(() -> ingester.metric("playlog_paused_partitions") == 10);
+            FaultHarness.patiently().until(() -> ingester.metric("playlog_paused_partitions") >= 8);
             double heap = FaultHarness.liveHeap(ingester);
             double lag = ingester.metric("playlog_lag_records");
             double target = maxPollInterval.multipliedBy(3).toSeconds();

@@ -123,10 +123,10 @@ class IngesterFaultIT {
     @Test
     void anErrorAnywhereInThePipelineEndsTheProcess() throws IOException {
         check.traffic().sustain(FaultHarness.STEADY_RATE);
-        // On the poll thread, the driver's thread and the dead letters' thread. Reactor rethrows the second kind.
+        // On the poll thread, the write thread and the dead letters' thread. Reactor rethrows the second kind.
         Map<String, String> places = Map.of(
-                "decode/RecordDecoder", "state.add(pendingFetch, fetch.next());",
-                "IngestPipeline", "lanes.release(batch);",
+                "decode/RecordDecoder", "metrics.consumed(state.topic(), records.size());",
+                "buffer/Lanes", "batch.release();",
                 "deadletter/DeadLetterPublisher", "producer.flush();");
 
         for (var place : places.entrySet()) {

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * How much may be held unwritten: what fits in memory, but no more than Cassandra has lately stored in a few seconds,
+ * How many bytes of plays may be held unwritten: what fits in memory, but no more than Cassandra has lately stored in a few seconds,
  * because all of it must be written to stop cleanly and is written again after a crash.
  */
 public final class BufferBudget {
@@ -26,7 +26,7 @@ public final class BufferBudget {
     private long sampleNanos;
     private long sampleBytes;
 
-    public BufferBudget(long ceiling) {
+    BufferBudget(long ceiling) {
         this.ceiling = ceiling;
         limit = Math.min(ceiling, FIRST_GUESS);
     }
@@ -61,11 +61,11 @@ public final class BufferBudget {
         return Math.max((double) held() / limit, (double) (held() + gapBytes) / ceiling);
     }
 
-    public long held() {
+    long held() {
         return held.get();
     }
 
-    public long limit() {
+    long limit() {
         return limit;
     }
 }

@@ -1,5 +1,6 @@
 package playlog.ingest.buffer;
 
+import com.google.common.primitives.Shorts;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -16,26 +17,26 @@ import playlog.ingest.offsets.PendingFetch;
 public final class PagedRowBuffer {
     static final long NONE = -1;
 
-    /** A play takes at most a tenth of this. */
+    /** Larger than any play, whose size must fit a short. */
     private static final int PAGE_BYTES = 64 * 1024;
 
     /** Pages outlive the young generation, so each new one brings a full collection closer. */
     private static final int SPARE_PAGES = 64;
 
     private static final int SIZE = 0;
-    private static final int SPAN = 2;
+    private static final int FETCH = 2;
     private static final int NEXT = 4;
     private static final int OFFSET = 12;
     private static final int APPENDED_AT = 20;
     private static final int ROW = 28;
 
-    /** In the place of a span's index. */
+    /** In the place of a fetch's index. */
     private static final short TAKEN = -1;
 
-    /** A play's share of the spans and of the window's index. */
+    /** A play's share of the fetches and of the index of groups. */
     private static final int BOOKKEEPING_BYTES = 48;
 
-    private record Page(ByteBuffer bytes, List<PendingFetch> spans) {
+    private record Page(ByteBuffer bytes, List<PendingFetch> fetches) {
         Page() {
             this(ByteBuffer.allocate(PAGE_BYTES), new ArrayList<>());
         }
@@ -48,7 +49,7 @@ public final class PagedRowBuffer {
         PendingRecord<EncodedPlay> read(int start) {
             EncodedPlay row = EncodedPlay.copyOf(bytes, start + ROW, size(start) - ROW);
             return new PendingRecord<>(
-                    spans.get(bytes.getShort(start + SPAN)),
+                    fetches.get(bytes.getShort(start + FETCH)),
                     bytes.getLong(start + OFFSET),
                     bytes.getLong(start + APPENDED_AT),
                     row.writeTime(),
@@ -58,7 +59,7 @@ public final class PagedRowBuffer {
 
         void clear() {
             bytes.clear();
-            spans.clear();
+            fetches.clear();
         }
     }
 
@@ -79,25 +80,25 @@ public final class PagedRowBuffer {
     }
 
     /** Adds a play to the chain that ends at the given position, or to a new one, and returns its own position. */
-    long add(PendingRecord<EncodedPlay> entry, long previous) {
-        int size = ROW + entry.content().size();
+    long add(PendingRecord<EncodedPlay> pending, long previous) {
+        int size = ROW + pending.content().size();
         Page page = pages.get(pages.size() - 1);
         if (page.bytes().remaining() < size) {
             page = spare.isEmpty() ? new Page() : spare.remove();
             pages.add(page);
         }
-        List<PendingFetch> spans = page.spans();
-        if (spans.isEmpty() || spans.get(spans.size() - 1) != entry.span()) {
-            spans.add(entry.span());
+        List<PendingFetch> fetches = page.fetches();
+        if (fetches.isEmpty() || fetches.get(fetches.size() - 1) != pending.fetch()) {
+            fetches.add(pending.fetch());
         }
         ByteBuffer bytes = page.bytes();
         long position = (pagesGone + pages.size() - 1) * PAGE_BYTES + bytes.position();
-        bytes.putShort((short) size)
-                .putShort((short) (spans.size() - 1))
+        bytes.putShort(Shorts.checkedCast(size))
+                .putShort((short) (fetches.size() - 1))
                 .putLong(NONE)
-                .putLong(entry.offset())
-                .putLong(entry.appendedAt());
-        entry.content().writeTo(bytes);
+                .putLong(pending.offset())
+                .putLong(pending.appendedAt());
+        pending.content().writeTo(bytes);
         if (previous != NONE) {
             page(previous).bytes().putLong(inPage(previous) + NEXT, position);
         }
@@ -112,7 +113,7 @@ public final class PagedRowBuffer {
             Page page = page(position);
             int start = inPage(position);
             chain.add(page.read(start));
-            page.bytes().putShort(start + SPAN, TAKEN);
+            page.bytes().putShort(start + FETCH, TAKEN);
             gapBytes += page.size(start);
             position = page.bytes().getLong(start + NEXT);
         }
@@ -141,7 +142,7 @@ public final class PagedRowBuffer {
     /** Moves on to the first page's oldest play, and says whether the page turned out to be empty. */
     private boolean skipTaken() {
         Page page = pages.get(0);
-        while (oldest < page.bytes().position() && page.bytes().getShort(oldest + SPAN) == TAKEN) {
+        while (oldest < page.bytes().position() && page.bytes().getShort(oldest + FETCH) == TAKEN) {
             gapBytes -= page.size(oldest);
             oldest += page.size(oldest);
         }

@@ -31,10 +31,10 @@ final class PlayGroups {
         growing.defaultReturnValue(PagedRowBuffer.NONE * groupLimit);
     }
 
-    void add(PendingRecord<EncodedPlay> entry) {
-        long bucket = entry.content().partition().hash();
+    void add(PendingRecord<EncodedPlay> pending) {
+        long bucket = pending.content().partition().hash();
         long group = growing.get(bucket);
-        long position = buffer.add(entry, group / groupLimit);
+        long position = buffer.add(pending, group / groupLimit);
         int size = (int) (group % groupLimit) + 1;
         if (size < groupLimit) {
             growing.put(bucket, position * groupLimit + size);

@@ -8,8 +8,8 @@ import java.util.Set;
 import playlog.ingest.buffer.BufferBudget;
 
 /**
- * Lets the partitions that are far behind read one at a time. A user's plays share a partition, so a window filled from
- * one of them has more rows per user than a window spread over all. The partitions that keep up never wait.
+ * Lets the partitions that are far behind read one at a time. A user's plays share a partition, so a buffer filled from
+ * one partition has more rows per user than one filled from all. Partitions that keep up never wait. For the poll thread.
  *
  * @param <P> a partition
  */
@@ -59,7 +59,7 @@ final class BacklogRoundRobin<P> {
         if (now - turnStart > TURN_NANOS || now - lastRead > SILENCE_NANOS) {
             P finished = current();
             behind.remove(finished);
-            // It may well be still behind. If so, its next records put it at the back of the line.
+            // It may well be still behind. If so, its next records put it last in the queue.
             beginTurn(now);
         }
         return behind.stream().skip(1).collect(toSet());

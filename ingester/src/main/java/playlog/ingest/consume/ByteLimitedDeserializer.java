@@ -10,7 +10,7 @@ import org.apache.kafka.common.utils.Utils;
  * Copies keys and values out of a fetch, and ends a poll early once it has returned its share of bytes. Kafka limits a
  * poll only in records and a fetch only in compressed bytes, so one small fetch can expand to gigabytes.
  */
-final class ByteLimitedDeserializer implements Deserializer<byte[]> {
+public final class ByteLimitedDeserializer implements Deserializer<byte[]> {
     private static final int BYTES_PER_POLL = 8 * 1024 * 1024;
 
     private int used;

@@ -7,10 +7,10 @@ import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 import playlog.kafka.KafkaOptions;
 
 /** Where the ingester's consumer departs from Kafka's defaults. The user's properties override these. */
-final class ConsumerDefaults {
+public final class ConsumerDefaults {
     private ConsumerDefaults() {}
 
-    static Map<String, Object> of(KafkaOptions kafka, String clientId) {
+    public static Map<String, Object> of(KafkaOptions kafka, String clientId) {
         Map<String, Object> tuning = new HashMap<>();
         tuning.put(ConsumerConfig.GROUP_ID_CONFIG, kafka.groupId());
         tuning.put(ConsumerConfig.CLIENT_ID_CONFIG, clientId);

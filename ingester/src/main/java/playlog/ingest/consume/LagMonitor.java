@@ -23,12 +23,12 @@ import playlog.ingest.offsets.PartitionState;
 import playlog.kafka.KafkaOptions;
 import playlog.kafka.TopicAdmin;
 import playlog.runtime.LogThrottle;
-import reactor.core.Disposable;
+import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
 
 /**
  * Measures each owned partition's lag from its committed offset to a fresh end offset, which also shows whether Kafka is
- * there. The consumer's own lag counts from what it has fetched, and freezes while it is paused.
+ * there. The consumer's own lag counts from what it has fetched, and freezes while it is paused. It has its own thread.
  */
 public final class LagMonitor implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LagMonitor.class);
@@ -36,28 +36,27 @@ public final class LagMonitor implements AutoCloseable {
 
     private final KafkaOptions kafka;
     private final Admin admin;
-    private final Collection<PartitionState> claims;
+    private final Collection<PartitionState> states;
     private final MultiGauge records;
     private final MultiGauge seconds;
     private final Map<PartitionState, Long> ends = new HashMap<>();
     private final Map<PartitionState, Long> caughtUpAt = new HashMap<>();
     private final LogThrottle warning = new LogThrottle();
-    private final Disposable schedule;
+    private final Scheduler thread = Schedulers.newBoundedElastic(1, 1, "lag", 60, true);
     private volatile boolean kafkaAnswers = true;
 
-    /** The claims are a live view. */
-    public LagMonitor(KafkaOptions kafka, Admin admin, Collection<PartitionState> claims, MeterRegistry meters) {
+    /** The states are a live view. */
+    public LagMonitor(KafkaOptions kafka, Admin admin, Collection<PartitionState> states, MeterRegistry meters) {
         this.kafka = kafka;
         this.admin = admin;
-        this.claims = claims;
+        this.states = states;
         records = MultiGauge.builder("playlog.lag.records")
                 .description("Records past the committed offset")
                 .register(meters);
         seconds = MultiGauge.builder("playlog.lag.seconds")
                 .description("Age of the oldest uncommitted record")
                 .register(meters);
-        schedule =
-                Schedulers.boundedElastic().schedulePeriodically(this::measure, 0, INTERVAL.toMillis(), MILLISECONDS);
+        thread.schedulePeriodically(this::measure, 0, INTERVAL.toMillis(), MILLISECONDS);
     }
 
     public boolean kafkaAnswers() {
@@ -66,15 +65,15 @@ public final class LagMonitor implements AutoCloseable {
 
     @Override
     public void close() {
-        schedule.dispose();
+        thread.dispose();
         // A polite close would wait for a call that an absent broker never answers.
         admin.close(Duration.ZERO);
     }
 
     private void measure() {
         long now = System.currentTimeMillis();
-        refreshEnds(List.copyOf(claims));
-        Set<PartitionState> owned = Set.copyOf(claims);
+        refreshEnds(List.copyOf(states));
+        Set<PartitionState> owned = Set.copyOf(states);
         ends.keySet().retainAll(owned);
         caughtUpAt.keySet().retainAll(owned);
         List<MultiGauge.Row<?>> recordRows = new ArrayList<>();

@@ -1,19 +1,23 @@
 package playlog.ingest.consume;
 
-import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.NoOffsetForPartitionException;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
@@ -28,62 +32,76 @@ import playlog.ingest.offsets.AssignedPartitions;
 import playlog.ingest.offsets.GroupKeyspace;
 import playlog.ingest.offsets.OffsetCommitter;
 import playlog.ingest.offsets.PartitionState;
-import playlog.kafka.KafkaOptions;
 import playlog.kafka.Topic;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.FluxSink;
 
 /**
- * The one thread that owns the consumer. It never stops polling, so the group keeps this member through any outage.
+ * The poll thread, which owns the consumer and the offsets. It never stops polling, so the group keeps this member through any outage.
  * Backpressure pauses partitions instead.
  */
 public final class PollLoop {
     private static final Logger LOG = LoggerFactory.getLogger(PollLoop.class);
     private static final Duration BUSY_POLL = Duration.ofMillis(10);
     private static final Duration IDLE_POLL = Duration.ofMillis(500);
+    private static final Duration DEMAND_WAIT = Duration.ofMillis(100);
     private static final Duration DRAIN_LIMIT = Duration.ofSeconds(12);
     private static final Duration LEAVE_LIMIT = Duration.ofSeconds(3);
 
     /** A partition that returns fewer records than this is not far behind, so its lag is not asked for. */
     private static final int LARGE_FETCH = 200;
 
-    private final ByteLimitedDeserializer quota = new ByteLimitedDeserializer();
     private final BacklogRoundRobin<TopicPartition> roundRobin = new BacklogRoundRobin<>();
-    private final KafkaConsumer<byte[], byte[]> consumer;
+    private final Semaphore demandSignal = new Semaphore(0);
+    private final Consumer<byte[], byte[]> consumer;
+    private final ByteLimitedDeserializer deserializer;
     private final Map<String, Topic> topics;
     private final AssignedPartitions assigned;
     private final StoredRowsCheck storedRows;
     private final OffsetCommitter committer;
-    private final GroupKeyspace keyspace;
+    private final Runnable groupCheck;
+    private final Predicate<Topic> isFull;
     private final IngestMetrics metrics;
     private boolean groupChecked;
     private boolean behind;
     private volatile boolean stopping;
 
+    /**
+     * @param deserializer the consumer's, for both keys and values
+     * @param keyspace what each commit {@linkplain GroupKeyspace#name names}
+     * @param groupCheck throws a failure if the group feeds another keyspace
+     * @param isFull whether a topic's records have no room, and its partitions must pause
+     */
     public PollLoop(
-            KafkaOptions kafka, GroupKeyspace keyspace, StoredRowsCheck.Storage storage, IngestMetrics metrics) {
-        this.keyspace = keyspace;
+            Consumer<byte[], byte[]> consumer,
+            ByteLimitedDeserializer deserializer,
+            Map<String, Topic> topics,
+            String keyspace,
+            Runnable groupCheck,
+            Predicate<Topic> isFull,
+            StoredRowsCheck.Storage storage,
+            IngestMetrics metrics) {
+        this.consumer = consumer;
+        this.deserializer = deserializer;
+        this.topics = topics;
+        this.groupCheck = groupCheck;
+        this.isFull = isFull;
         this.metrics = metrics;
-        consumer = kafka.consumer(ConsumerDefaults.of(kafka, keyspace.clientId()), quota, quota);
-        topics = Topic.inputs().stream().collect(toMap(kafka::name, topic -> topic));
         assigned = new AssignedPartitions(consumer, topics, metrics);
         storedRows = new StoredRowsCheck(assigned, storage);
-        committer = new OffsetCommitter(consumer, assigned, storedRows, keyspace.name());
-        metrics.watch(consumer);
+        committer = new OffsetCommitter(consumer, assigned, storedRows, keyspace);
     }
 
-    public Collection<PartitionState> claims() {
+    /** A live view, safe to read from any thread. */
+    public Collection<PartitionState> partitions() {
         return assigned.all();
     }
 
-    /**
-     * One item for each poll. Nothing is buffered, so the subscriber always runs on the poll thread, where it must add
-     * each fetch's span to its claim.
-     */
-    public Flux<PolledRecords> poll() {
+    /** One item for each poll. Nothing is buffered, so the subscriber runs on the poll thread. */
+    public Flux<PolledRecords> polls() {
         return Flux.create(
                 sink -> {
-                    sink.onCancel(this::stop);
+                    sink.onCancel(this::stop).onRequest(count -> demandSignal.release());
                     new Thread(() -> run(sink), "poll").start();
                 },
                 FluxSink.OverflowStrategy.ERROR);
@@ -133,11 +151,11 @@ public final class PollLoop {
     }
 
     private void pollOnce(FluxSink<PolledRecords> sink) {
-        boolean demand = sink.requestedFromDownstream() > 0;
+        boolean demand = awaitDemand(sink);
         boolean wanted = demand && !stopping;
         boolean starting = assigned.awaitsStart();
         pauseOnly(wanted);
-        quota.renew();
+        deserializer.renew();
         try {
             ConsumerRecords<byte[], byte[]> records =
                     consumer.poll(wanted && !starting && isDrained() ? IDLE_POLL : BUSY_POLL);
@@ -157,10 +175,18 @@ public final class PollLoop {
         }
     }
 
+    /** The write thread takes a poll within moments, which is not worth pausing the partitions for. */
+    private boolean awaitDemand(FluxSink<PolledRecords> sink) {
+        demandSignal.drainPermits();
+        return sink.requestedFromDownstream() > 0
+                || (Uninterruptibles.tryAcquireUninterruptibly(demandSignal, DEMAND_WAIT)
+                        && sink.requestedFromDownstream() > 0);
+    }
+
     private void startAssigned() {
         // An ingester that started at the same moment shows only now, once both are members.
         if (!groupChecked) {
-            keyspace.requireOurs();
+            groupCheck.run();
             groupChecked = true;
         }
         assigned.startAssigned(storedRows.newestNodeStart());
@@ -170,7 +196,13 @@ public final class PollLoop {
     private void pauseOnly(boolean wanted) {
         Set<TopicPartition> owned =
                 assigned.all().stream().map(PartitionState::partition).collect(toSet());
-        Set<TopicPartition> waiting = wanted ? roundRobin.waiting(owned, System.nanoTime()) : owned;
+        Set<TopicPartition> waiting = assigned.all().stream()
+                .filter(state -> !wanted || isFull.test(state.topic()))
+                .map(PartitionState::partition)
+                .collect(toCollection(HashSet::new));
+        if (wanted && !isFull.test(Topic.PLAYS)) {
+            waiting.addAll(roundRobin.waiting(owned, System.nanoTime()));
+        }
         Set<TopicPartition> paused = consumer.paused();
         List<TopicPartition> toPause = waiting.stream()
                 .filter(partition -> !paused.contains(partition))
@@ -194,7 +226,7 @@ public final class PollLoop {
             PolledRecords.Fetch fetch =
                     new PolledRecords.Fetch(assigned.of(partition), records.records(partition), next);
             fetches.add(fetch);
-            if (fetch.claim().topic() == Topic.PLAYS
+            if (fetch.partition().topic() == Topic.PLAYS
                     && (fetch.records().size() >= LARGE_FETCH || roundRobin.hasTurn(partition))) {
                 roundRobin.read(
                         partition,

@@ -13,5 +13,6 @@ import playlog.ingest.offsets.PartitionState;
 public record PolledRecords(List<Fetch> fetches, boolean behind) {
 
     /** One partition's records, and where the partition goes on. */
-    public record Fetch(PartitionState claim, List<ConsumerRecord<byte[], byte[]>> records, OffsetAndMetadata next) {}
+    public record Fetch(
+            PartitionState partition, List<ConsumerRecord<byte[], byte[]>> records, OffsetAndMetadata next) {}
 }

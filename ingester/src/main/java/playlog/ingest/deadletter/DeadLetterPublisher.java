@@ -22,17 +22,19 @@ import org.slf4j.LoggerFactory;
 import playlog.cli.FailureException;
 import playlog.ingest.IngestMetrics;
 import playlog.ingest.decode.PendingRecord;
+import playlog.ingest.write.RecordWriter;
 import playlog.kafka.KafkaOptions;
 import playlog.kafka.Topic;
 import playlog.kafka.TopicAdmin;
 import playlog.runtime.LogThrottle;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
 import reactor.util.retry.Retry;
 
 /** Publishes rejected records to the dead-letter topic, for as long as that takes. Sending blocks, so it has a thread. */
-public final class DeadLetterPublisher implements AutoCloseable {
+public final class DeadLetterPublisher implements RecordWriter<Rejection>, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(DeadLetterPublisher.class);
 
     private final KafkaOptions kafka;
@@ -64,23 +66,35 @@ public final class DeadLetterPublisher implements AutoCloseable {
     }
 
     /** Completes when the broker has acknowledged them all. */
-    public Mono<Void> publish(List<PendingRecord<RejectedRecord>> letters) {
-        List<PendingRecord<RejectedRecord>> unsent = new ArrayList<>(letters);
-        return persist(() -> send(unsent));
+    @Override
+    public Flux<PendingRecord<RefusedRow>> write(List<PendingRecord<Rejection>> records) {
+        List<PendingRecord<RejectedRecord>> unsent = new ArrayList<>();
+        List<PendingRecord<RefusedRow>> refused = new ArrayList<>();
+        for (PendingRecord<Rejection> record : records) {
+            if (record.content() instanceof RejectedRecord rejected) {
+                unsent.add(record.with(rejected));
+            } else if (record.content() instanceof RefusedRow row) {
+                refused.add(record.with(row));
+            }
+        }
+        return withRetries(() -> send(unsent))
+                .thenMany(Flux.fromIterable(refused).concatMap(this::publishRefused))
+                .thenMany(Flux.empty());
     }
 
-    /** Publishes a valid record whose row Cassandra will not take. */
-    public Mono<Void> publishRefused(PendingRecord<?> entry, Throwable refusal) {
-        return persist(() -> {
-            ConsumerRecord<byte[], byte[]> original = refetcher.read(entry);
+    /** One at a time, since no buffer accounts for the bytes that are read again. */
+    private Mono<Void> publishRefused(PendingRecord<RefusedRow> pending) {
+        return withRetries(() -> {
+            ConsumerRecord<byte[], byte[]> original = refetcher.read(pending);
             if (original == null) {
-                LOG.error("Lost record {}: Cassandra refused it, and Kafka no longer has it.", source(entry));
+                LOG.error("Lost record {}: Cassandra refused it, and Kafka no longer has it.", source(pending));
                 metrics.lost(1);
                 return;
             }
-            String reason = RejectedRecord.REFUSED_BY_CASSANDRA + ": " + FailureException.rootMessage(refusal);
+            String reason = RejectedRecord.REFUSED_BY_CASSANDRA + ": "
+                    + pending.content().cause();
             send(new ArrayList<>(
-                    List.of(entry.with(RejectedRecord.of(original, RejectedRecord.REFUSED_BY_CASSANDRA, reason)))));
+                    List.of(pending.with(RejectedRecord.of(original, RejectedRecord.REFUSED_BY_CASSANDRA, reason)))));
         });
     }
 
@@ -94,7 +108,7 @@ public final class DeadLetterPublisher implements AutoCloseable {
         thread.schedule(refetcher::close);
     }
 
-    private Mono<Void> persist(Runnable attempt) {
+    private Mono<Void> withRetries(Runnable attempt) {
         return Mono.<Void>fromRunnable(attempt)
                 .subscribeOn(thread)
                 .doOnSuccess(done -> stalled = false)
@@ -158,8 +172,8 @@ public final class DeadLetterPublisher implements AutoCloseable {
         return record;
     }
 
-    private String source(PendingRecord<?> entry) {
-        return kafka.name(entry.span().topic()) + "/" + entry.span().partition() + "/" + entry.offset();
+    private String source(PendingRecord<?> pending) {
+        return kafka.name(pending.fetch().topic()) + "/" + pending.fetch().partition() + "/" + pending.offset();
     }
 
     private void notePublished(PendingRecord<RejectedRecord> letter) {

@@ -18,7 +18,7 @@ import playlog.kafka.KafkaOptions;
 
 /**
  * Reads a record again. Keeping every record's bytes, for the rare one that Cassandra refuses, would double memory. For
- * the dead letters' thread.
+ * the dead-letter thread.
  */
 final class RecordRefetcher implements AutoCloseable {
     private static final Duration WAIT = Duration.ofSeconds(5);
@@ -30,11 +30,11 @@ final class RecordRefetcher implements AutoCloseable {
         this.kafka = kafka;
     }
 
-    /** The entry's record, or null if Kafka has removed it since. */
+    /** The record as Kafka has it, or null if Kafka has removed it since. */
     @Nullable
-    ConsumerRecord<byte[], byte[]> read(PendingRecord<?> entry) {
+    ConsumerRecord<byte[], byte[]> read(PendingRecord<?> pending) {
         TopicPartition partition = new TopicPartition(
-                kafka.name(entry.span().topic()), entry.span().partition());
+                kafka.name(pending.fetch().topic()), pending.fetch().partition());
         if (consumer == null) {
             consumer = kafka.consumer(
                     Map.of(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 1, ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 10),
@@ -43,13 +43,13 @@ final class RecordRefetcher implements AutoCloseable {
         }
         try {
             consumer.assign(List.of(partition));
-            consumer.seek(partition, entry.offset());
+            consumer.seek(partition, pending.offset());
             ConsumerRecords<byte[], byte[]> records = consumer.poll(WAIT);
             if (records.nextOffsets().isEmpty()) {
                 throw new TimeoutException("No answer for " + partition);
             }
             return records.records(partition).stream()
-                    .filter(record -> record.offset() == entry.offset())
+                    .filter(record -> record.offset() == pending.offset())
                     .findFirst()
                     .orElse(null);
         } catch (OffsetOutOfRangeException e) {

@@ -23,7 +23,8 @@ public record RejectedRecord(
         List<Header> headers,
         long sentBytes,
         String subject,
-        String reason) {
+        String reason)
+        implements Rejection {
     static final String REFUSED_BY_CASSANDRA = "cassandra";
 
     public static RejectedRecord of(ConsumerRecord<byte[], byte[]> record, String subject, String reason) {

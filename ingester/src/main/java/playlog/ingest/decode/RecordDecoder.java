@@ -23,100 +23,76 @@ import playlog.ingest.offsets.PartitionState;
 import playlog.ingest.offsets.PendingFetch;
 import playlog.kafka.RecordShortener;
 import playlog.kafka.Topic;
-import playlog.model.CatalogEvent;
 import playlog.model.Delete;
+import playlog.model.Erase;
 import playlog.model.Event;
 import playlog.model.Play;
 
-/** Turns fetched records into entries: each gets its write time, and becomes either a change or a rejection. */
+/** Gives each record its write time, and makes it a change or a rejection. For the poll thread. */
 public final class RecordDecoder {
-    /** An entry and an event's objects, without their text. */
+    /** A pending record and an event's objects, without their text. */
     private static final int EVENT_HEAP_BYTES = 400;
+
+    /** An erase keeps only a user's id. */
+    private static final int ERASE_HEAP_BYTES = 128;
 
     private final Retention retention;
     private final IngestMetrics metrics;
-
-    /** One poll's entries, sorted by how they are written. */
-    public record Decoded(
-            DecodedRecords.Plays plays,
-            DecodedRecords.Users users,
-            DecodedRecords.Catalog catalog,
-            DecodedRecords.Rejected rejected,
-            boolean behind) {
-        public Decoded(boolean behind) {
-            this(
-                    new DecodedRecords.Plays(new ArrayList<>()),
-                    new DecodedRecords.Users(new ArrayList<>()),
-                    new DecodedRecords.Catalog(new ArrayList<>()),
-                    new DecodedRecords.Rejected(new ArrayList<>()),
-                    behind);
-        }
-    }
 
     public RecordDecoder(Retention retention, IngestMetrics metrics) {
         this.retention = retention;
         this.metrics = metrics;
     }
 
-    public Decoded decode(PolledRecords poll) {
-        Decoded decoded = new Decoded(poll.behind());
+    public DecodedPoll decode(PolledRecords poll) {
         Instant now = Instant.now();
-        for (PolledRecords.Fetch fetch : poll.fetches()) {
-            PartitionState state = fetch.claim();
-            List<ConsumerRecord<byte[], byte[]>> records = fetch.records();
-            if (records.isEmpty()) {
-                state.skipTo(fetch.next());
-                continue;
-            }
-            PendingFetch pendingFetch = new PendingFetch(
-                    state.topic(),
-                    state.partition().partition(),
-                    records.size(),
-                    records.get(0).timestamp());
-            for (ConsumerRecord<byte[], byte[]> record : records) {
-                decode(record, pendingFetch, state.clock(), now, decoded);
-            }
-            state.add(pendingFetch, fetch.next());
-            metrics.consumed(state.topic(), records.size());
-        }
-        return decoded;
+        return new DecodedPoll(
+                poll.fetches().stream().map(fetch -> decode(fetch, now)).toList(), poll.behind());
     }
 
-    private void decode(
-            ConsumerRecord<byte[], byte[]> record,
-            PendingFetch pendingFetch,
-            WriteTimestamps clock,
-            Instant now,
-            Decoded decoded) {
+    private DecodedPoll.Fetch decode(PolledRecords.Fetch fetch, Instant now) {
+        PartitionState state = fetch.partition();
+        List<ConsumerRecord<byte[], byte[]>> records = fetch.records();
+        PendingFetch pending = new PendingFetch(
+                state.topic(),
+                state.partition().partition(),
+                records.isEmpty() ? state.waitingSince() : records.get(0).timestamp());
+        List<PendingRecord<?>> decoded = new ArrayList<>(records.size());
+        for (ConsumerRecord<byte[], byte[]> record : records) {
+            PendingRecord<?> change = decode(record, pending, state.timestamps(), now);
+            if (change == null) {
+                metrics.expired();
+            } else {
+                decoded.add(change);
+            }
+        }
+        metrics.consumed(state.topic(), records.size());
+        return new DecodedPoll.Fetch(state, pending, decoded, fetch.next());
+    }
+
+    /** Null for a play that is already past the retention. */
+    private @Nullable PendingRecord<?> decode(
+            ConsumerRecord<byte[], byte[]> record, PendingFetch fetch, WriteTimestamps timestamps, Instant now) {
         long firstWriteTime = firstWriteTime(record);
-        long appendedAt = clock.appendTime(record);
+        long appendedAt = timestamps.appendTime(record);
         Event event;
         try {
-            event = event(pendingFetch.topic(), record, Duration.ZERO);
+            event = event(fetch.topic(), record, Duration.ZERO);
             requireRecent(firstWriteTime, record);
         } catch (InvalidEventException e) {
             RejectedRecord rejection = RejectedRecord.of(record, e.subject(), e.getMessage());
-            long writeTime =
-                    Math.min(firstWriteTime, clock.next(appendedAt, asRetried(pendingFetch.topic(), record, e)));
-            decoded.rejected()
-                    .entries()
-                    .add(entry(pendingFetch, record, writeTime, EVENT_HEAP_BYTES + rejection.heapBytes(), rejection));
-            return;
+            long writeTime = Math.min(firstWriteTime, timestamps.next(appendedAt, asRetried(fetch.topic(), record, e)));
+            return pending(fetch, record, writeTime, EVENT_HEAP_BYTES + rejection.heapBytes(), rejection);
         }
-        long writeTime = Math.min(firstWriteTime, clock.next(appendedAt, event));
-        int eventBytes = EVENT_HEAP_BYTES + 2 * record.serializedValueSize();
-        if (event instanceof Play play && retention.isOver(play.timestamp(), now)) {
-            metrics.expired();
-            pendingFetch.finishOne();
-        } else if (event instanceof Play play) {
-            decoded.plays().entries().add(row(pendingFetch, record, writeTime, play, false));
-        } else if (event instanceof Delete delete) {
-            decoded.plays().entries().add(row(pendingFetch, record, writeTime, delete.play(), true));
-        } else if (event instanceof CatalogEvent catalogEvent) {
-            decoded.catalog().entries().add(entry(pendingFetch, record, writeTime, eventBytes, catalogEvent));
-        } else {
-            decoded.users().entries().add(entry(pendingFetch, record, writeTime, eventBytes, event));
+        long writeTime = Math.min(firstWriteTime, timestamps.next(appendedAt, event));
+        if (event instanceof Play play) {
+            return retention.isOver(play.timestamp(), now) ? null : row(fetch, record, writeTime, play, false);
         }
+        if (event instanceof Delete delete) {
+            return row(fetch, record, writeTime, delete.play(), true);
+        }
+        int heapBytes = event instanceof Erase ? ERASE_HEAP_BYTES : EVENT_HEAP_BYTES + 2 * record.serializedValueSize();
+        return pending(fetch, record, writeTime, heapBytes, event);
     }
 
     /** The record's event, had it been published so much later. */
@@ -161,13 +137,13 @@ public final class RecordDecoder {
     }
 
     private static PendingRecord<EncodedPlay> row(
-            PendingFetch pendingFetch, ConsumerRecord<?, ?> record, long writeTime, Play play, boolean deletion) {
+            PendingFetch fetch, ConsumerRecord<?, ?> record, long writeTime, Play play, boolean deletion) {
         EncodedPlay row = EncodedPlay.of(play, deletion, writeTime);
-        return entry(pendingFetch, record, writeTime, PagedRowBuffer.heapBytes(row), row);
+        return pending(fetch, record, writeTime, PagedRowBuffer.heapBytes(row), row);
     }
 
-    private static <T> PendingRecord<T> entry(
-            PendingFetch pendingFetch, ConsumerRecord<?, ?> record, long writeTime, int heapBytes, T content) {
-        return new PendingRecord<>(pendingFetch, record.offset(), record.timestamp(), writeTime, heapBytes, content);
+    private static <T> PendingRecord<T> pending(
+            PendingFetch fetch, ConsumerRecord<?, ?> record, long writeTime, int heapBytes, T content) {
+        return new PendingRecord<>(fetch, record.offset(), record.timestamp(), writeTime, heapBytes, content);
     }
 }

@@ -21,7 +21,7 @@ import playlog.model.User;
  *
  * <p>The time is the broker's append time, in microseconds. A whole producer batch shares one millisecond, so a record
  * steps past an earlier one of that millisecond, but only when both change the same thing. If every record stepped, a
- * batch of thousands would run ahead of the broker's clock and outlive a later erase on another partition.
+ * batch of thousands would run ahead of the broker's clock and outlive a later erase on another partition. For the poll thread.
  */
 public final class WriteTimestamps {
     /**
@@ -54,8 +54,8 @@ public final class WriteTimestamps {
     }
 
     /**
-     * When the broker appended the partition's next record. One from before its topic had LogAppendTime has only its
-     * producer's word. It gets a time that it cannot have been appended before, so that every later erase covers it.
+     * When the broker appended the partition's next record. One from before its topic had LogAppendTime has only the time
+     * that its producer set. It gets a time that it cannot have been appended before, so that every later erase covers it.
      */
     long appendTime(ConsumerRecord<?, ?> record) {
         if (record.timestampType() == TimestampType.LOG_APPEND_TIME) {

@@ -15,7 +15,7 @@ import reactor.core.publisher.Mono;
 
 /**
  * Finds out whether {@code months_by_user} still holds what the cache says, by reading back marker rows that would have
- * gone with the rest. Checks must not overlap.
+ * gone with the rest. Checks must not overlap. For the write thread.
  */
 final class MonthIndexCheck {
     private final IndexMarkers markers;
@@ -28,7 +28,7 @@ final class MonthIndexCheck {
     /** Newer than the entries cached by the last check. A restored backup lacks it. */
     private UUID newest = oldest;
 
-    private final List<UUID> needless = new ArrayList<>();
+    private final List<UUID> obsolete = new ArrayList<>();
     private long coveredAdditions;
 
     /** Writes the first marker, blocking. */
@@ -45,7 +45,7 @@ final class MonthIndexCheck {
         // Writing first leaves no moment in which a loss would take no marker that is read later.
         return (cache.additions() == coveredAdditions ? Mono.<Void>empty() : renew())
                 .thenMany(Flux.fromIterable(expected))
-                .flatMap(marker -> requests.existsNext(markers.select(marker)))
+                .flatMap(marker -> requests.read(markers.select(marker)).hasElements())
                 .reduce(Boolean::logicalAnd)
                 .flatMap(intact -> intact ? Mono.just(true) : startOver().thenReturn(false));
     }
@@ -53,19 +53,19 @@ final class MonthIndexCheck {
     private Mono<Void> renew() {
         coveredAdditions = cache.additions();
         List<Mutation> mutations =
-                new ArrayList<>(needless.stream().map(markers::delete).toList());
-        needless.clear();
+                new ArrayList<>(obsolete.stream().map(markers::delete).toList());
+        obsolete.clear();
         if (!newest.equals(oldest)) {
-            needless.add(newest);
+            obsolete.add(newest);
         }
         newest = UUID.randomUUID();
         mutations.add(markers.insert(newest));
-        return requests.writeNext(mutations);
+        return requests.writeBatch(mutations);
     }
 
     private Mono<Void> startOver() {
         return renew().doOnSuccess(written -> {
-            needless.add(oldest);
+            obsolete.add(oldest);
             oldest = newest;
             cache.forget();
         });

@@ -57,7 +57,7 @@ public final class StoredRowsCheck {
     public void begin() {
         Map<PartitionState, Checkpoint> finished = new HashMap<>();
         for (PartitionState state : assigned.all()) {
-            Checkpoint checkpoint = state.finished();
+            Checkpoint checkpoint = state.advance();
             if (!checkpoint.equals(state.sync().commit().stored())) {
                 finished.put(state, checkpoint);
             }
@@ -99,7 +99,7 @@ public final class StoredRowsCheck {
         for (PartitionState state : List.copyOf(assigned.all())) {
             if (state.sync().needsReplay(latest)) {
                 Checkpoint synced = state.sync().commit().synced();
-                replayed += state.finished().offset() - synced.offset();
+                replayed += state.advance().offset() - synced.offset();
                 assigned.rewind(state, new Commit(synced, latest.newest()));
             } else {
                 state.sync().advance(latest, System.nanoTime());

@@ -29,7 +29,7 @@ public final class AssignedPartitions {
     private final Consumer<?, ?> consumer;
     private final Map<String, Topic> topics;
     private final IngestMetrics metrics;
-    private final Map<TopicPartition, PartitionState> claims = new ConcurrentHashMap<>();
+    private final Map<TopicPartition, PartitionState> states = new ConcurrentHashMap<>();
     private final Set<TopicPartition> unstarted = new HashSet<>();
 
     public AssignedPartitions(Consumer<?, ?> consumer, Map<String, Topic> topics, IngestMetrics metrics) {
@@ -40,11 +40,11 @@ public final class AssignedPartitions {
 
     /** Safe to read from any thread. */
     public Collection<PartitionState> all() {
-        return claims.values();
+        return states.values();
     }
 
     public PartitionState of(TopicPartition partition) {
-        return requireNonNull(claims.get(partition));
+        return requireNonNull(states.get(partition));
     }
 
     public void assign(Collection<TopicPartition> partitions) {
@@ -59,7 +59,7 @@ public final class AssignedPartitions {
 
     public void release(Collection<TopicPartition> partitions) {
         unstarted.removeAll(partitions);
-        partitions.stream().map(claims::remove).filter(Objects::nonNull).forEach(PartitionState::abandon);
+        partitions.stream().map(states::remove).filter(Objects::nonNull).forEach(PartitionState::abandon);
     }
 
     public boolean awaitsStart() {
@@ -76,7 +76,7 @@ public final class AssignedPartitions {
         }
     }
 
-    /** Drops what the claim has in hand, and reads its partition again from an earlier place. */
+    /** Drops the partition's unwritten records, and reads it again from an earlier place. */
     public void rewind(PartitionState state, Commit to) {
         state.abandon();
         start(state.partition(), to);
@@ -87,7 +87,7 @@ public final class AssignedPartitions {
         Map<TopicPartition, OffsetAndMetadata> divergent =
                 failure instanceof LogTruncationException truncation ? truncation.divergentOffsets() : Map.of();
         failure.offsetOutOfRangePartitions().forEach((partition, wanted) -> {
-            PartitionState state = claims.get(partition);
+            PartitionState state = states.get(partition);
             if (state == null) {
                 return;
             }
@@ -114,7 +114,7 @@ public final class AssignedPartitions {
         consumer.seek(state.partition(), first);
     }
 
-    /** The records in hand are still written, since Kafka may have them no more. */
+    /** The buffered records are still written, since Kafka may have them no more. */
     private void resumeTruncated(PartitionState state, long wanted, OffsetAndMetadata end) {
         Commit commit = state.sync().commit();
         Commit resumed = commit.truncatedTo(new Checkpoint(end, commit.stored().writeTime()));
@@ -143,7 +143,7 @@ public final class AssignedPartitions {
 
     private void start(TopicPartition partition, Commit from) {
         consumer.seek(partition, from.stored().withMetadata(""));
-        claims.put(partition, new PartitionState(requireNonNull(topics.get(partition.topic())), partition, from));
+        states.put(partition, new PartitionState(requireNonNull(topics.get(partition.topic())), partition, from));
     }
 
     private long beginning(TopicPartition partition) {

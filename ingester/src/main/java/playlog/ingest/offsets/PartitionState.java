@@ -8,15 +8,15 @@ import playlog.ingest.durability.SyncTracker;
 import playlog.kafka.Topic;
 
 /**
- * One partition, from where this ingester starts reading it until it leaves or is read again. It then gets a new claim,
+ * One partition, from where this ingester starts reading it until it leaves or is read again. It then gets a new state,
  * so writes that finish late for the old one cannot move its offset. The poll thread owns it; the lag monitor reads the
  * volatile part.
  */
 public final class PartitionState {
     private final Topic topic;
     private final TopicPartition partition;
-    private final WriteTimestamps clock;
-    private final OffsetTracker<Checkpoint> ledger;
+    private final WriteTimestamps timestamps;
+    private final OffsetTracker<Checkpoint> tracker;
     private final SyncTracker sync;
     private @Nullable Commit acknowledged;
     private volatile long committed;
@@ -25,8 +25,8 @@ public final class PartitionState {
     PartitionState(Topic topic, TopicPartition partition, Commit start) {
         this.topic = topic;
         this.partition = partition;
-        clock = new WriteTimestamps(start.stored().writeTime());
-        ledger = new OffsetTracker<>(start.stored());
+        timestamps = new WriteTimestamps(start.stored().writeTime());
+        tracker = new OffsetTracker<>(start.stored());
         sync = new SyncTracker(start);
         committed = start.stored().offset();
         waitingSince = System.currentTimeMillis();
@@ -40,32 +40,32 @@ public final class PartitionState {
         return partition;
     }
 
-    public WriteTimestamps clock() {
-        return clock;
+    public WriteTimestamps timestamps() {
+        return timestamps;
     }
 
     public SyncTracker sync() {
         return sync;
     }
 
-    /** Adds a span once the clock has passed its records. */
-    public void add(PendingFetch pendingFetch, OffsetAndMetadata next) {
-        ledger.add(pendingFetch, new Checkpoint(next, clock.highest()));
+    /** Starts tracking a fetch, whose records must have their write times already. */
+    public void register(PendingFetch pendingFetch, OffsetAndMetadata next) {
+        tracker.add(pendingFetch, new Checkpoint(next, timestamps.highest()));
     }
 
     /** Steps over offsets that hold nothing to read. */
     public void skipTo(OffsetAndMetadata next) {
-        add(new PendingFetch(topic, partition.partition(), 0, waitingSince), next);
+        register(new PendingFetch(topic, partition.partition(), waitingSince), next);
     }
 
-    /** The place after the finished records. */
-    public Checkpoint finished() {
-        Checkpoint checkpoint = ledger.checkpoint();
-        PendingFetch oldest = ledger.oldestOpen();
+    /** Moves past the finished records, and returns the place after them. */
+    public Checkpoint advance() {
+        Checkpoint checkpoint = tracker.checkpoint();
+        PendingFetch oldest = tracker.oldestOpen();
         if (oldest != null) {
             waitingSince = oldest.firstAppendedAt();
         } else if (checkpoint.offset() != committed) {
-            waitingSince = Math.max(waitingSince, clock.highest() / 1000);
+            waitingSince = Math.max(waitingSince, timestamps.highest() / 1000);
         }
         return checkpoint;
     }
@@ -81,13 +81,13 @@ public final class PartitionState {
         committed = commit.stored().offset();
     }
 
-    /** Whether every record read was finished at the last {@link #finished()}, and may be committed. */
+    /** Whether every record read was finished at the last {@link #advance()}, and may be committed. */
     public boolean isDrained() {
-        return ledger.size() == 0 && ledger.checkpoint().equals(sync.commit().stored());
+        return tracker.size() == 0 && tracker.checkpoint().equals(sync.commit().stored());
     }
 
     void abandon() {
-        ledger.abandon();
+        tracker.abandon();
     }
 
     public long committed() {

@@ -3,19 +3,18 @@ package playlog.ingest.offsets;
 import java.util.concurrent.atomic.AtomicInteger;
 import playlog.kafka.Topic;
 
-/** The records that one poll returned from one partition, counted down as they finish. */
+/** The records that one poll returned from one partition, counted down as they finish. Any thread may count. */
 public final class PendingFetch {
     private final Topic topic;
     private final int partition;
     private final long firstAppendedAt;
-    private final AtomicInteger unfinished;
+    private final AtomicInteger unfinished = new AtomicInteger();
     private volatile boolean abandoned;
 
-    public PendingFetch(Topic topic, int partition, int records, long firstAppendedAt) {
+    public PendingFetch(Topic topic, int partition, long firstAppendedAt) {
         this.topic = topic;
         this.partition = partition;
         this.firstAppendedAt = firstAppendedAt;
-        unfinished = new AtomicInteger(records);
     }
 
     public Topic topic() {
@@ -30,7 +29,12 @@ public final class PendingFetch {
         return firstAppendedAt;
     }
 
-    public void finishOne() {
+    /** Counts records that must complete before the fetch is finished. */
+    public void expect(int records) {
+        unfinished.addAndGet(records);
+    }
+
+    public void completeOne() {
         unfinished.decrementAndGet();
     }
 

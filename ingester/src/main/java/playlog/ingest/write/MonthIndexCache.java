@@ -7,8 +7,8 @@ import playlog.cassandra.plays.EncodedPlay;
  * Remembers which months {@code months_by_user} is known to list, to save a write for most plays. No event removes an
  * entry from that table, so the cache is wrong only when the table has lost rows, and must then be forgotten.
  *
- * <p>Each bucket has one slot, and takes it from whichever had it. A cache of objects would hold a sixth as many, and give
- * the garbage collector more to trace than all the rest of the ingester.
+ * <p>It is direct-mapped. A cache of objects would hold a sixth as many, and give
+ * the garbage collector more to trace than all the rest of the ingester. For the write thread.
  */
 public final class MonthIndexCache {
     private static final int LONGS_PER_SLOT = 3;
@@ -21,7 +21,7 @@ public final class MonthIndexCache {
         slots = new long[(int) Math.min(1 << 26, bytes / Long.BYTES / LONGS_PER_SLOT) * LONGS_PER_SLOT];
     }
 
-    synchronized boolean contains(EncodedPlay.Partition partition) {
+    boolean contains(EncodedPlay.Partition partition) {
         int slot = slot(partition);
         return slots[slot] == partition.idHigh()
                 && slots[slot + 1] == partition.idLow()
@@ -29,16 +29,16 @@ public final class MonthIndexCache {
     }
 
     /** Changes whenever the cache is forgotten. */
-    synchronized int generation() {
+    int generation() {
         return generation;
     }
 
-    public synchronized long additions() {
+    public long additions() {
         return additions;
     }
 
     /** Only for an entry that Cassandra has acknowledged. One sent in an earlier generation may be among the lost rows. */
-    synchronized void add(EncodedPlay.Partition partition, int sentInGeneration) {
+    void add(EncodedPlay.Partition partition, int sentInGeneration) {
         if (sentInGeneration != generation) {
             return;
         }
@@ -49,7 +49,7 @@ public final class MonthIndexCache {
         additions++;
     }
 
-    public synchronized void forget() {
+    public void forget() {
         Arrays.fill(slots, 0);
         generation++;
     }

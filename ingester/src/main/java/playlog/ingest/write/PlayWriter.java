@@ -20,13 +20,13 @@ final class PlayWriter {
         this.requests = requests;
     }
 
-    Mono<Void> write(List<PendingRecord<EncodedPlay>> entries) {
+    Mono<Void> write(List<PendingRecord<EncodedPlay>> records) {
         List<Mutation> mutations = new ArrayList<>();
         List<EncodedPlay.Partition> newMonths = new ArrayList<>();
         int generation = indexed.generation();
         int next = 0;
-        while (next < entries.size()) {
-            List<EncodedPlay> rows = bucketRows(entries, next);
+        while (next < records.size()) {
+            List<EncodedPlay> rows = bucketRows(records, next);
             mutations.add(statements.rows(rows));
             EncodedPlay.Partition partition = rows.get(0).partition();
             if (!indexed.contains(partition) && hasPlay(rows)) {
@@ -49,16 +49,16 @@ final class PlayWriter {
     }
 
     /** The rows from the given one on that share its bucket, as many as fit one mutation. */
-    private static List<EncodedPlay> bucketRows(List<PendingRecord<EncodedPlay>> entries, int from) {
-        EncodedPlay first = entries.get(from).content();
+    private static List<EncodedPlay> bucketRows(List<PendingRecord<EncodedPlay>> records, int from) {
+        EncodedPlay first = records.get(from).content();
         List<EncodedPlay> rows = new ArrayList<>();
         int bytes = 0;
-        for (PendingRecord<EncodedPlay> entry : entries.subList(from, entries.size())) {
-            bytes += entry.content().bytes();
-            if (!entry.content().sharesBucketWith(first) || bytes > BatchPacker.ONE_PARTITION_BYTES) {
+        for (PendingRecord<EncodedPlay> record : records.subList(from, records.size())) {
+            bytes += record.content().bytes();
+            if (!record.content().sharesBucketWith(first) || bytes > BatchPacker.ONE_PARTITION_BYTES) {
                 break;
             }
-            rows.add(entry.content());
+            rows.add(record.content());
         }
         return rows;
     }

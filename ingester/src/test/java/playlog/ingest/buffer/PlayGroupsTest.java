@@ -111,7 +111,7 @@ class PlayGroupsTest {
                 .withPlayedMs(offset);
         var row = EncodedPlay.of(play, offset % 5 == 0, offset * 3L);
         return new PendingRecord<>(
-                new PendingFetch(Topic.PLAYS, 0, 1, 0),
+                new PendingFetch(Topic.PLAYS, 0, 0),
                 offset,
                 offset * 2L,
                 row.writeTime(),

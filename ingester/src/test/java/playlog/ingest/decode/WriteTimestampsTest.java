@@ -39,13 +39,13 @@ class WriteTimestampsTest {
     @Property(seed = "4", tries = 3000)
     void writeTimesAloneGiveTheResultOfTheLogsOrderEvenAfterAReplay(
             @ForAll("logs") List<Appended> log, @ForAll Random random) {
-        var clock = new WriteTimestamps(0);
+        var timestamps = new WriteTimestamps(0);
         var written = new ArrayList<Written>();
         int committed = random.nextInt(log.size() + 1);
-        log.subList(0, committed).forEach(record -> written.add(write(clock, record)));
-        var resumed = new WriteTimestamps(clock.highest());
+        log.subList(0, committed).forEach(record -> written.add(write(timestamps, record)));
+        var resumed = new WriteTimestamps(timestamps.highest());
         log.subList(committed, committed + random.nextInt(log.size() - committed + 1))
-                .forEach(record -> written.add(write(clock, record)));
+                .forEach(record -> written.add(write(timestamps, record)));
         log.subList(committed, log.size()).forEach(record -> written.add(write(resumed, record)));
         var rewound = new WriteTimestamps(0);
         log.subList(0, random.nextInt(log.size() + 1)).forEach(record -> written.add(write(rewound, record)));
@@ -55,67 +55,67 @@ class WriteTimestampsTest {
 
     @Example
     void aLargeBatchStaysWithinItsMillisecond() {
-        var clock = new WriteTimestamps(0);
+        var timestamps = new WriteTimestamps(0);
 
         for (int i = 0; i < 20_000; i++) {
-            clock.next(START, play(i, i, 1));
-            clock.next(START, play(i, i, 2));
-            clock.next(START, new Erase(new UUID(1, i)));
-            clock.next(START, null);
+            timestamps.next(START, play(i, i, 1));
+            timestamps.next(START, play(i, i, 2));
+            timestamps.next(START, new Erase(new UUID(1, i)));
+            timestamps.next(START, null);
         }
 
-        assertThat(clock.highest() / 1000).isEqualTo(START);
+        assertThat(timestamps.highest() / 1000).isEqualTo(START);
     }
 
     @Example
     void soDoesAHistoryWhosePlaysShareATimestamp() {
-        var clock = new WriteTimestamps(0);
+        var timestamps = new WriteTimestamps(0);
 
         for (int i = 0; i < 20_000; i++) {
-            clock.next(START, new Play(new UUID(0, 0), new PlayKey(Play.EARLIEST, "Track " + i, "", "", 0, 0)));
+            timestamps.next(START, new Play(new UUID(0, 0), new PlayKey(Play.EARLIEST, "Track " + i, "", "", 0, 0)));
         }
 
-        assertThat(clock.highest() / 1000).isEqualTo(START);
+        assertThat(timestamps.highest() / 1000).isEqualTo(START);
     }
 
     @Example
     void soDoPlaysThatDifferInAnyOneOtherPartOfTheirIdentity() {
-        var clock = new WriteTimestamps(0);
+        var timestamps = new WriteTimestamps(0);
         var user = new UUID(0, 0);
 
         for (int i = 1; i <= 5_000; i++) {
-            clock.next(START, new Play(user, new PlayKey(Play.EARLIEST, "Intro", "Band " + i, "", 0, 0)));
-            clock.next(START, new Play(user, new PlayKey(Play.EARLIEST, "Intro", "", "Album " + i, 0, 0)));
-            clock.next(START, new Play(user, new PlayKey(Play.EARLIEST, "Intro", "", "", i, 0)));
-            clock.next(START, new Play(user, new PlayKey(Play.EARLIEST, "Intro", "", "", 0, i)));
+            timestamps.next(START, new Play(user, new PlayKey(Play.EARLIEST, "Intro", "Band " + i, "", 0, 0)));
+            timestamps.next(START, new Play(user, new PlayKey(Play.EARLIEST, "Intro", "", "Album " + i, 0, 0)));
+            timestamps.next(START, new Play(user, new PlayKey(Play.EARLIEST, "Intro", "", "", i, 0)));
+            timestamps.next(START, new Play(user, new PlayKey(Play.EARLIEST, "Intro", "", "", 0, i)));
         }
 
-        assertThat(clock.highest()).isEqualTo(START * 1000);
+        assertThat(timestamps.highest()).isEqualTo(START * 1000);
     }
 
     @Example
     void aClockThatWasAheadMovesNoLaterRecordAlsoAfterARestart() {
-        var clock = new WriteTimestamps(0);
-        clock.next(START + Duration.ofMinutes(50).toMillis(), play(0, 0, 1));
-        var resumed = new WriteTimestamps(clock.highest());
+        var timestamps = new WriteTimestamps(0);
+        timestamps.next(START + Duration.ofMinutes(50).toMillis(), play(0, 0, 1));
+        var resumed = new WriteTimestamps(timestamps.highest());
 
-        assertThat(clock.next(START, play(0, 1, 1))).isEqualTo(START * 1000);
+        assertThat(timestamps.next(START, play(0, 1, 1))).isEqualTo(START * 1000);
         assertThat(resumed.next(START, play(0, 1, 1))).isEqualTo(START * 1000);
-        assertThat(clock.next(START + 1, new Erase(new UUID(0, 1)))).isEqualTo((START + 1) * 1000);
+        assertThat(timestamps.next(START + 1, new Erase(new UUID(0, 1)))).isEqualTo((START + 1) * 1000);
     }
 
     @Example
     void aSmallStepBackKeepsTheLogsOrder() {
-        var clock = new WriteTimestamps(0);
-        long played = clock.next(START, play(0, 0, 1));
+        var timestamps = new WriteTimestamps(0);
+        long played = timestamps.next(START, play(0, 0, 1));
 
-        assertThat(clock.next(START - WriteTimestamps.MAX_SKEW_MILLIS, play(0, 0, 2)))
+        assertThat(timestamps.next(START - WriteTimestamps.MAX_SKEW_MILLIS, play(0, 0, 2)))
                 .isGreaterThan(played);
     }
 
     @Example
     void recordsThatProducersDatedKeepTheLogsOrderAndPrecedeTheirAppend() {
-        var clock = new WriteTimestamps(0);
+        var timestamps = new WriteTimestamps(0);
 
         List<Long> times = Stream.of(0, 60, -600, 5)
                 .map(minutes -> new ConsumerRecord<>(
@@ -130,7 +130,7 @@ class WriteTimestampsTest {
                         null,
                         new RecordHeaders(),
                         Optional.empty()))
-                .map(record -> clock.next(clock.appendTime(record), play(0, 0, 1)))
+                .map(record -> timestamps.next(timestamps.appendTime(record), play(0, 0, 1)))
                 .toList();
 
         assertThat(times).isSorted().doesNotHaveDuplicates().allMatch(time -> time / 1000 <= START);
@@ -158,8 +158,8 @@ class WriteTimestampsTest {
                 .ofMaxSize(40);
     }
 
-    private static Written write(WriteTimestamps clock, Appended record) {
-        return new Written(clock.next(record.at(), record.readable() ? record.event() : null), record.event());
+    private static Written write(WriteTimestamps timestamps, Appended record) {
+        return new Written(timestamps.next(record.at(), record.readable() ? record.event() : null), record.event());
     }
 
     private static Set<Play> inLogOrder(List<Appended> log) {

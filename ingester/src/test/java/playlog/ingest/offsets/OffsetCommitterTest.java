@@ -97,7 +97,7 @@ class OffsetCommitterTest {
         observe(0, true, FIRST_START + 1);
 
         assertThat(consumer.position(PARTITION)).isEqualTo(10);
-        assertThat(assigned.of(PARTITION).clock().highest()).isEqualTo(10_000);
+        assertThat(assigned.of(PARTITION).timestamps().highest()).isEqualTo(10_000);
     }
 
     @Test
@@ -155,7 +155,7 @@ class OffsetCommitterTest {
         startIngester();
 
         assertThat(consumer.position(PARTITION)).isEqualTo(42);
-        assertThat(assigned.of(PARTITION).clock().highest()).isEqualTo(1_700_000_000_000_003L);
+        assertThat(assigned.of(PARTITION).timestamps().highest()).isEqualTo(1_700_000_000_000_003L);
     }
 
     private void startIngester() {
@@ -170,7 +170,7 @@ class OffsetCommitterTest {
     /** Reads and finishes the records up to an offset, which is also their millisecond. */
     private void store(long upTo) {
         PartitionState state = assigned.of(PARTITION);
-        state.clock().next(upTo, null);
+        state.timestamps().next(upTo, null);
         state.skipTo(new OffsetAndMetadata(upTo));
         consumer.seek(PARTITION, upTo);
     }

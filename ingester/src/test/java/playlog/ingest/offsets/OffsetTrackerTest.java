@@ -21,7 +21,7 @@ class OffsetTrackerTest {
     @Property(seed = "1", tries = 300)
     void theCheckpointIsTheLastSpanEndWithNothingUnfinishedBeforeIt(
             @ForAll @Size(max = 30) List<@IntRange(max = 5) Integer> spanSizes, @ForAll Random random) {
-        var ledger = new OffsetTracker<>(0);
+        var tracker = new OffsetTracker<>(0);
         var unfinished = new TreeMap<Integer, PendingFetch>();
         var spanEnds = new TreeSet<>(Set.of(0));
         var toAdd = new ArrayDeque<>(spanSizes);
@@ -30,38 +30,40 @@ class OffsetTrackerTest {
             if (!toAdd.isEmpty() && (unfinished.isEmpty() || random.nextInt(3) == 0)) {
                 int size = toAdd.remove();
                 int first = spanEnds.last();
-                PendingFetch pendingFetch = span(size);
+                PendingFetch pendingFetch = fetch(size);
                 IntStream.range(first, first + size).forEach(offset -> unfinished.put(offset, pendingFetch));
                 // The extra offset stands for a transaction marker.
                 spanEnds.add(first + size + 1);
-                ledger.add(pendingFetch, first + size + 1);
+                tracker.add(pendingFetch, first + size + 1);
             } else {
                 unfinished
                         .remove(List.copyOf(unfinished.keySet()).get(random.nextInt(unfinished.size())))
-                        .finishOne();
+                        .completeOne();
             }
             if (random.nextBoolean()) {
-                assertThat(ledger.checkpoint())
+                assertThat(tracker.checkpoint())
                         .isEqualTo(unfinished.isEmpty() ? spanEnds.last() : spanEnds.floor(unfinished.firstKey()));
             }
         }
-        assertThat(ledger.checkpoint()).isEqualTo(spanEnds.last());
+        assertThat(tracker.checkpoint()).isEqualTo(spanEnds.last());
     }
 
     @Example
     void staysSmallBehindARecordThatIsStuck() {
-        var ledger = new OffsetTracker<>(0);
-        PendingFetch stuck = span(1);
-        ledger.add(stuck, 1);
-        IntStream.rangeClosed(2, 10_000).forEach(offset -> ledger.add(span(0), offset));
+        var tracker = new OffsetTracker<>(0);
+        PendingFetch stuck = fetch(1);
+        tracker.add(stuck, 1);
+        IntStream.rangeClosed(2, 10_000).forEach(offset -> tracker.add(fetch(0), offset));
 
-        assertThat(ledger.checkpoint()).isZero();
-        assertThat(ledger.size()).isEqualTo(2);
-        stuck.finishOne();
-        assertThat(ledger.checkpoint()).isEqualTo(10_000);
+        assertThat(tracker.checkpoint()).isZero();
+        assertThat(tracker.size()).isEqualTo(2);
+        stuck.completeOne();
+        assertThat(tracker.checkpoint()).isEqualTo(10_000);
     }
 
-    private static PendingFetch span(int records) {
-        return new PendingFetch(Topic.PLAYS, 0, records, 0);
+    private static PendingFetch fetch(int records) {
+        var fetch = new PendingFetch(Topic.PLAYS, 0, 0);
+        fetch.expect(records);
+        return fetch;
     }
 }

@@ -34,7 +34,7 @@ final class Benchmark implements Callable<Integer> {
     static final Instant END = Instant.parse("2026-06-15T12:00:00Z");
 
     private static final List<String> PARTS = Stream.concat(
-                    Stream.of(Scenario.values()).map(Scenario::key), Stream.of("freshness", "query"))
+                    Stream.of(Scenario.values()).map(Scenario::key), Stream.of("freshness", "lanes", "query"))
             .toList();
 
     @Option(names = "--json", paramLabel = "FILE", description = "Also write the results to this file.")
@@ -60,8 +60,9 @@ final class Benchmark implements Callable<Integer> {
     @Spec
     CommandSpec spec;
 
-    private final Map<String, ThroughputBenchmark.Result> races = new LinkedHashMap<>();
+    private final Map<String, ThroughputBenchmark.Result> throughput = new LinkedHashMap<>();
     private final Map<String, FreshnessBenchmark.Result> freshness = new LinkedHashMap<>();
+    private final Map<String, LaneBenchmark.Result> lanes = new LinkedHashMap<>();
     private QueryBenchmark.@Nullable Result queries;
 
     public static void main(String[] arguments) {
@@ -90,36 +91,43 @@ final class Benchmark implements Callable<Integer> {
                 .toList();
         boolean timesFreshness = cluster == Scenario.Cluster.ONE_NODE && parts.contains("freshness");
         boolean timesQueries = cluster == Scenario.Cluster.ONE_NODE && parts.contains("query");
-        if (scenarios.isEmpty() && !timesFreshness && !timesQueries) {
+        boolean timesLanes = cluster == Scenario.Cluster.ONE_NODE && parts.contains("lanes");
+        if (scenarios.isEmpty() && !timesLanes && !timesFreshness && !timesQueries) {
             return;
         }
-        try (BenchmarkServers benchmarkServers = cluster.start()) {
-            var race = new ThroughputBenchmark(
-                    benchmarkServers, SystemUnderTest.playlog(), SystemUnderTest.sink(sinkSettings));
+        try (BenchmarkServers servers = cluster.start()) {
+            var comparison =
+                    new ThroughputBenchmark(servers, SystemUnderTest.playlog(), SystemUnderTest.sink(sinkSettings));
             int plays = cluster == Scenario.Cluster.ONE_NODE ? 750_000 : 150_000;
-            warmUp(race, Workloads.live(6, plays / 8, plays, END));
+            warmUp(comparison, Workloads.live(6, plays / 8, plays, END));
             for (Scenario scenario : scenarios) {
-                var scenarioRace = new ThroughputBenchmark(benchmarkServers, race.playlog(), sinkFor(scenario));
+                var scenarioBenchmark = new ThroughputBenchmark(servers, comparison.playlog(), sinkFor(scenario));
                 if (scenario == Scenario.BACKFILL) {
                     // Large batches take other paths through Cassandra.
-                    warmUp(scenarioRace, Workloads.backfill(7, 300, 1_500_000, END));
+                    warmUp(scenarioBenchmark, Workloads.backfill(7, 300, 1_500_000, END));
                 }
                 System.err.println(scenario.key());
-                try (Deployment deployment = benchmarkServers.deploy(scenario.partitions)) {
+                try (Deployment deployment = servers.deploy(scenario.partitions)) {
                     var backlog = new PreloadedTopic(deployment, scenario.plays(), scenario.keyed);
-                    races.put(scenario.key(), scenarioRace.run(backlog, scenario.isHeadline() ? rounds : otherRounds));
+                    throughput.put(
+                            scenario.key(),
+                            scenarioBenchmark.run(backlog, scenario.isHeadline() ? rounds : otherRounds));
                     // Leaves no compaction to run during the next part.
                     deployment.cql("DROP KEYSPACE $keyspace");
                 }
             }
             for (SystemUnderTest system :
-                    timesFreshness ? List.of(race.playlog(), race.sink()) : List.<SystemUnderTest>of()) {
+                    timesFreshness ? List.of(comparison.playlog(), comparison.sink()) : List.<SystemUnderTest>of()) {
                 System.err.println("freshness of " + system.name());
-                freshness.put(system.name(), FreshnessBenchmark.measure(benchmarkServers, system));
+                freshness.put(system.name(), FreshnessBenchmark.measure(servers, system));
+            }
+            if (timesLanes) {
+                System.err.println("lanes");
+                lanes.putAll(LaneBenchmark.measure(servers));
             }
             if (timesQueries) {
                 System.err.println("query");
-                queries = QueryBenchmark.measure(benchmarkServers, rounds);
+                queries = QueryBenchmark.measure(servers, rounds);
             }
         }
     }
@@ -132,24 +140,28 @@ final class Benchmark implements Callable<Integer> {
     }
 
     /** Cassandra compiles the code paths of both sides before either is timed. */
-    private static void warmUp(ThroughputBenchmark race, Iterator<Play> plays) {
+    private static void warmUp(ThroughputBenchmark comparison, Iterator<Play> plays) {
         System.err.println("warming up");
-        try (Deployment deployment = race.stack().deploy(8)) {
+        try (Deployment deployment = comparison.servers().deploy(8)) {
             var backlog = new PreloadedTopic(deployment, plays, true);
-            race.round(race.playlog(), backlog);
-            race.round(race.sink(), backlog);
+            comparison.round(comparison.playlog(), backlog);
+            comparison.round(comparison.sink(), backlog);
             deployment.cql("DROP KEYSPACE $keyspace");
         }
     }
 
     private void report() throws IOException {
-        Map<String, Object> results = new LinkedHashMap<>(races);
-        if (!races.isEmpty()) {
-            MarkdownReport.races(races);
+        Map<String, Object> results = new LinkedHashMap<>(throughput);
+        if (!throughput.isEmpty()) {
+            MarkdownReport.throughput(throughput);
         }
         if (!freshness.isEmpty()) {
             MarkdownReport.freshness(freshness);
             results.put("freshness", freshness);
+        }
+        if (!lanes.isEmpty()) {
+            MarkdownReport.lanes(lanes);
+            results.put("lanes", lanes);
         }
         if (queries != null) {
             MarkdownReport.queries(queries);

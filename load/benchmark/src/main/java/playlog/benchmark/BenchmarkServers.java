@@ -20,12 +20,12 @@ record BenchmarkServers(LocalKafka kafka, List<LocalCassandra> nodes) implements
     private static final int HEAP_MEBIBYTES = 4096;
 
     static BenchmarkServers start(int nodes, Map<String, Object> settings) {
-        var benchmarkServers = new BenchmarkServers(
+        var servers = new BenchmarkServers(
                 new LocalKafka(ScratchFolders.folder("kafka"), Ports.free(), Map.of()),
                 LocalCassandra.cluster(ScratchFolders.folder("cassandra"), nodes, HEAP_MEBIBYTES, settings));
-        TestServers.start(benchmarkServers.kafka());
-        TestServers.startCluster(benchmarkServers.nodes());
-        return benchmarkServers;
+        TestServers.start(servers.kafka());
+        TestServers.startCluster(servers.nodes());
+        return servers;
     }
 
     Deployment deploy(int partitions) {

@@ -1,16 +1,13 @@
 package playlog.benchmark;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import playlog.fixture.ChildProcess;
@@ -31,18 +28,16 @@ final class FreshnessBenchmark {
     record Result(Percentiles at100, Percentiles at5000, double idlePercentOfACore) {}
 
     private final Deployment deployment;
-    private final PreparedStatement select;
+    private final RowWatcher rows;
     private final Iterator<Play> plays = Workloads.live(3, 20_000, 1_000_000, Benchmark.END);
 
     private FreshnessBenchmark(Deployment deployment) {
         this.deployment = deployment;
-        select = deployment
-                .database()
-                .prepare("SELECT title FROM $keyspace.tracks_by_user WHERE id = ? AND month = ? AND timestamp = ?");
+        rows = new RowWatcher(deployment.database());
     }
 
-    static Result measure(BenchmarkServers benchmarkServers, SystemUnderTest system) throws InterruptedException {
-        try (Deployment deployment = benchmarkServers.deploy(8);
+    static Result measure(BenchmarkServers servers, SystemUnderTest system) throws InterruptedException {
+        try (Deployment deployment = servers.deploy(8);
                 ChildProcess program = system.start(deployment);
                 var producer = deployment.kafka().producer(Map.of("linger.ms", 1))) {
             var freshness = new FreshnessBenchmark(deployment);
@@ -75,7 +70,7 @@ final class FreshnessBenchmark {
             Play play = plays.next();
             var unused = producer.send(PreloadedTopic.record(topic, play, true));
             if (i % (rate / SAMPLES_PER_SECOND) == 0) {
-                latencies.add(readable(play, due));
+                latencies.add(rows.readable(play, due));
             }
         }
         double[] millis = latencies.stream()
@@ -84,17 +79,5 @@ final class FreshnessBenchmark {
                 .toArray();
         return new Percentiles(
                 millis[millis.length / 2], millis[millis.length * 9 / 10], millis[millis.length * 99 / 100]);
-    }
-
-    /** Looks every millisecond at first, then less often, so that looking does not deepen a stall. */
-    private CompletableFuture<Long> readable(Play play, long due) {
-        Executor later = CompletableFuture.delayedExecutor(
-                Math.max(1_000_000, (System.nanoTime() - due) / 10), NANOSECONDS, Runnable::run);
-        return CompletableFuture.supplyAsync(
-                        () -> select.bind(play.userId(), play.bucket().month().atDay(1), play.timestamp()), later)
-                .thenCompose(deployment.database().session()::executeAsync)
-                .thenCompose(rows -> rows.remaining() > 0
-                        ? CompletableFuture.completedFuture(System.nanoTime() - due)
-                        : readable(play, due));
     }
 }

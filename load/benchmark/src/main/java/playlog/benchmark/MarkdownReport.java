@@ -7,15 +7,15 @@ import java.util.Map;
 final class MarkdownReport {
     private MarkdownReport() {}
 
-    static void races(Map<String, ThroughputBenchmark.Result> races) {
+    static void throughput(Map<String, ThroughputBenchmark.Result> throughput) {
         head("Workload", "Side", "Plays a second", "Client µs", "Cassandra µs", "Peak MiB", "Ratio");
-        races.forEach((name, race) -> {
-            side(name, "Playlog", race.playlog(), "%.2f".formatted(race.ratio()));
-            side("", "sink", race.sink(), "");
+        throughput.forEach((name, comparison) -> {
+            side(name, "Playlog", comparison.playlog(), "%.2f".formatted(comparison.ratio()));
+            side("", "sink", comparison.sink(), "");
         });
         System.out.printf(
                 "%nBatch warnings in Cassandra's log: %d%n",
-                races.values().stream()
+                throughput.values().stream()
                         .mapToLong(ThroughputBenchmark.Result::batchWarnings)
                         .sum());
     }
@@ -27,6 +27,16 @@ final class MarkdownReport {
                 percentiles(side.at100()),
                 percentiles(side.at5000()),
                 "%.1f".formatted(side.idlePercentOfACore())));
+    }
+
+    static void lanes(Map<String, LaneBenchmark.Result> backlogs) {
+        head("Backlog", "Records", "Left at the end", "Play readable, ms", "Profile readable, ms");
+        backlogs.forEach((name, result) -> row(
+                name,
+                "%,d".formatted(result.backlog()),
+                "%,d".formatted(result.left()),
+                result.playMillis().format("%,.0f"),
+                result.profileMillis().format("%,.0f")));
     }
 
     static void queries(QueryBenchmark.Result queries) {

@@ -60,8 +60,8 @@ final class QueryBenchmark {
         api = deployment.api();
     }
 
-    static Result measure(BenchmarkServers benchmarkServers, int rounds) throws InterruptedException {
-        try (Deployment deployment = benchmarkServers.deploy(8)) {
+    static Result measure(BenchmarkServers servers, int rounds) throws InterruptedException {
+        try (Deployment deployment = servers.deploy(8)) {
             try (RunningService ingester = deployment.ingest(Map.of())) {
                 ingester.awaitReady();
                 deployment.store(data());

@@ -6,7 +6,7 @@ import java.util.Map;
 import playlog.load.workload.Workloads;
 import playlog.model.Play;
 
-/** A backlog to race through, and the servers it needs. Only the first two were tuned to. */
+/** A backlog to drain, and the servers it needs. Only the first two were tuned to. */
 enum Scenario {
     LIVE(Cluster.ONE_NODE, 8, true, 1_500_000, 200_000),
     BACKFILL(Cluster.ONE_NODE, 8, true, 2_000_000, 400),

@@ -10,8 +10,8 @@ import java.util.regex.Pattern;
 import playlog.fixture.ChildProcess;
 import playlog.fixture.Deployment;
 
-/** Times the two contenders, in turn, through the same backlog. */
-record ThroughputBenchmark(BenchmarkServers stack, SystemUnderTest playlog, SystemUnderTest sink) {
+/** Times Playlog and the sink, in turn, through the same backlog. */
+record ThroughputBenchmark(BenchmarkServers servers, SystemUnderTest playlog, SystemUnderTest sink) {
     private static final Pattern PEAK_MEMORY = Pattern.compile("VmHWM:\\s+(\\d+) kB");
 
     record Round(
@@ -42,7 +42,7 @@ record ThroughputBenchmark(BenchmarkServers stack, SystemUnderTest playlog, Syst
     Result run(PreloadedTopic backlog, int rounds) {
         List<Round> ours = new ArrayList<>();
         List<Round> theirs = new ArrayList<>();
-        long warnings = stack.batchWarnings();
+        long warnings = servers.batchWarnings();
         for (int round = 0; round < rounds; round++) {
             theirs.add(checkedRound(sink, backlog));
             ours.add(checkedRound(playlog, backlog));
@@ -55,7 +55,7 @@ record ThroughputBenchmark(BenchmarkServers stack, SystemUnderTest playlog, Syst
                 rounds,
                 ourSide,
                 theirSide,
-                stack.batchWarnings() - warnings);
+                servers.batchWarnings() - warnings);
     }
 
     /** The clock runs from the assignment of partitions to the last commit, so it counts the JIT compiler's warm-up. */
@@ -64,8 +64,8 @@ record ThroughputBenchmark(BenchmarkServers stack, SystemUnderTest playlog, Syst
         try (ChildProcess program = system.start(deployment)) {
             long start = System.nanoTime();
             Duration client = BenchmarkServers.cpu(program.process());
-            Duration cassandra = stack.cassandraCpu();
-            Duration kafka = BenchmarkServers.cpu(stack.kafka().process());
+            Duration cassandra = servers.cassandraCpu();
+            Duration kafka = BenchmarkServers.cpu(servers.kafka().process());
             await().atMost(Duration.ofMinutes(10))
                     .failFast(program::requireAlive)
                     .until(() -> deployment.broker().committedTotal() == backlog.records());
@@ -73,8 +73,8 @@ record ThroughputBenchmark(BenchmarkServers stack, SystemUnderTest playlog, Syst
             var round = new Round(
                     plays * 1e9 / (System.nanoTime() - start),
                     BenchmarkServers.cpu(program.process()).minus(client).toNanos() / 1e3 / plays,
-                    stack.cassandraCpu().minus(cassandra).toNanos() / 1e3 / plays,
-                    BenchmarkServers.cpu(stack.kafka().process()).minus(kafka).toNanos() / 1e3 / plays,
+                    servers.cassandraCpu().minus(cassandra).toNanos() / 1e3 / plays,
+                    BenchmarkServers.cpu(servers.kafka().process()).minus(kafka).toNanos() / 1e3 / plays,
                     peakMebibytes(program.process()));
             System.err.printf(
                     "  %-8s %,8.0f plays/s; CPU per play: client %.1f us, Cassandra %.1f us%n",

@@ -1,0 +1,42 @@
+package playlog.ingest;
+
+import playlog.cassandra.KeyspaceSession;
+import playlog.cassandra.plays.Retention;
+import playlog.ingest.durability.CassandraChecks;
+import playlog.ingest.write.AdaptiveLimiter;
+import playlog.ingest.write.MonthIndexCache;
+import playlog.ingest.write.RetryPolicy;
+import playlog.ingest.write.RetryingSession;
+import playlog.ingest.write.Writers;
+import reactor.core.scheduler.Scheduler;
+
+/** The ingester's side of Cassandra: its writers, and the checks on what they have written. */
+record CassandraStorage(
+        KeyspaceSession database, Retention retention, Writers writers, RetryPolicy retries, CassandraChecks checks)
+        implements AutoCloseable {
+    /** Prepares every statement, blocking. */
+    static CassandraStorage prepare(
+            KeyspaceSession database,
+            Retention retention,
+            AdaptiveLimiter limiter,
+            Scheduler writeThread,
+            IngestMetrics metrics) {
+        MonthIndexCache indexed = new MonthIndexCache(Runtime.getRuntime().maxMemory() / 20);
+        RetryPolicy retries = new RetryPolicy(database, writeThread, metrics);
+        Writers writers = Writers.prepare(database, retention, indexed, limiter, retries, metrics);
+        // With a share of its own, the check that a commit waits for does not queue behind writes.
+        RetryingSession forChecks = new RetryingSession(database, limiter.smallShare(), retries, metrics);
+        return new CassandraStorage(
+                database, retention, writers, retries, new CassandraChecks(forChecks, indexed, writeThread));
+    }
+
+    boolean takesWrites() {
+        return database.isConnected() && !retries.isStalled();
+    }
+
+    @Override
+    public void close() {
+        checks.close();
+        database.close();
+    }
+}
