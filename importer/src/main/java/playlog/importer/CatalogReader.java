@@ -38,8 +38,8 @@ public final class CatalogReader {
             }
         };
         try {
-            new Importer(ImportOptions.NONE, report, Progress.unseen(), keep).read(path);
-        } catch (UsageException wantsUser) {
+            new Importer(ImportOptions.NONE, report, Progress.silent(), keep).read(path);
+        } catch (UsageException needsUser) {
             throw lacks(path, "a listening history, not a catalog");
         }
         report.requireUsableRows();

@@ -59,7 +59,7 @@ final class Importer {
                     TerminalText.escape(path + " holds no history, event file or catalog" + passedOverExample)
                             + ". Check the path; a spreadsheet must be saved as CSV.");
         }
-        if (deduplicator.hasForgotten()) {
+        if (deduplicator.hasEvicted()) {
             report.duplicatesAreUndercounted();
         }
     }
@@ -68,7 +68,7 @@ final class Importer {
         try {
             PeekableReader text = new PeekableReader(progress.watch(source));
             FileReport file = new FileReport(source.name());
-            new Pass(file).through(rows(text, source, file.columns()));
+            new FileImport(file).readRows(rows(text, source, file.columns()));
             return true;
         } catch (UnknownFileException e) {
             if (source.namedDirectly()) {
@@ -105,18 +105,18 @@ final class Importer {
     }
 
     /** The reading of one file. */
-    private final class Pass {
-        private final TimestampParser times = new TimestampParser(options.zone(), options.dateOrder());
+    private final class FileImport {
+        private final TimestampParser timestamps = new TimestampParser(options.zone(), options.dateOrder());
         private final UserResolver userResolver = new UserResolver(options.user());
         private final FileReport file;
 
-        Pass(FileReport file) {
+        FileImport(FileReport file) {
             this.file = file;
         }
 
-        void through(RowReader rows) throws IOException, UnknownFileException {
+        void readRows(RowReader rows) throws IOException, UnknownFileException {
             try {
-                rows.forEach(this::row);
+                rows.forEach(this::importRow);
                 report.add(file);
             } catch (CharacterCodingException e) {
                 throw new FailureException(
@@ -124,30 +124,30 @@ final class Importer {
                                 + " is not valid UTF-8. Save it as UTF-8 (\"CSV UTF-8\" in a spreadsheet), or copy it again if it is cut short.");
             } catch (PeekableReader.RowTooLongException e) {
                 throw new FailureException(
-                        where(rows) + "the row is over the limit of 1 MiB. Look for an unclosed quote.");
+                        location(rows) + "the row is over the limit of 1 MiB. Look for an unclosed quote.");
             } catch (AbortImportException e) {
-                String message = where(rows) + e.getMessage();
+                String message = location(rows) + e.getMessage();
                 throw e.isUsage() ? new UsageException(message) : new FailureException(message);
             }
         }
 
-        private String where(RowReader rows) {
+        private String location(RowReader rows) {
             return TerminalText.escape(file.name()) + ", line " + rows.line() + ": ";
         }
 
-        private void row(Layout layout, Row row) {
+        private void importRow(Layout layout, Row row) {
             progress.rowRead();
             file.read(layout);
             try {
-                row.requireIntact();
-                EventBuilder builder = new EventBuilder(row, file.columns(), times, userResolver);
+                row.requireWellFormed();
+                EventBuilder builder = new EventBuilder(row, file.columns(), timestamps, userResolver);
                 layout.fill(row, builder);
                 Event event = builder.event(Instant.now());
                 if (event instanceof Play play) {
                     options.requireInWindow(play);
                 }
-                builder.losses().forEach(reason -> file.lostValue(row.line(), reason));
-                if (deduplicator.changesNothing(event)) {
+                builder.dropReasons().forEach(reason -> file.droppedValue(row.line(), reason));
+                if (deduplicator.isDuplicate(event)) {
                     file.duplicate();
                 } else {
                     destination.accept(event);
@@ -155,9 +155,9 @@ final class Importer {
                     report.published(event);
                 }
             } catch (InvalidEventException e) {
-                file.broken(row.line(), e.getMessage());
+                file.invalid(row.line(), e.getMessage());
             } catch (SkippedRowException e) {
-                file.leftOut(row.line(), e.getMessage());
+                file.skipped(row.line(), e.getMessage());
             }
         }
     }

@@ -18,7 +18,7 @@ import playlog.model.User;
  */
 final class OrderedPublisher implements AutoCloseable {
     /** More than the microseconds by which the records of one large batch are set apart. */
-    private static final Duration CLOCK_STEP = Duration.ofMillis(25);
+    private static final Duration ORDERING_DELAY = Duration.ofMillis(25);
 
     private static final int MAX_USERS_TRACKED = 50_000;
 
@@ -52,7 +52,7 @@ final class OrderedPublisher implements AutoCloseable {
             producer.flush();
             recent.clear();
             try {
-                Thread.sleep(CLOCK_STEP.toMillis());
+                Thread.sleep(ORDERING_DELAY.toMillis());
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
                 throw new FailureException("Interrupted while publishing.", e);

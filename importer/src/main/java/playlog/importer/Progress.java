@@ -13,7 +13,7 @@ import playlog.importer.source.InputFile;
 
 /** Shows how far a long import is. */
 final class Progress implements AutoCloseable {
-    private static final int ROWS_BETWEEN_LOOKS = 1024;
+    private static final int ROWS_PER_UPDATE = 1024;
     private static final int NAME_CHARS = 45;
 
     private final StatusLine line;
@@ -24,7 +24,7 @@ final class Progress implements AutoCloseable {
         line = new StatusLine(out, isTerminal);
     }
 
-    static Progress unseen() {
+    static Progress silent() {
         return new Progress(new PrintWriter(Writer.nullWriter()), false);
     }
 
@@ -40,7 +40,7 @@ final class Progress implements AutoCloseable {
     }
 
     void rowRead() {
-        if (++rows % ROWS_BETWEEN_LOOKS == 0) {
+        if (++rows % ROWS_PER_UPDATE == 0) {
             line.show(() -> String.format(Locale.ROOT, "%,d rows, %s", rows, position.get()));
         }
     }

@@ -48,7 +48,7 @@ class ColumnReportTest {
     }
 
     @Test
-    void namesStayTextOnATerminalAndKeepTheirValueInJson() {
+    void namesAreEscapedOnATerminalAndPreservedInJson() {
         String name = "a\033[2J\u009b\u202e\\";
         Path file = ImportFixture.file(folder, "time,artist,track," + name + "\n1700000000,A,B,\n");
 

@@ -147,7 +147,7 @@ public record ImportFixture(List<Event> events, JsonNode report) {
         return reasons("skipped_reasons");
     }
 
-    public List<String> lostValues() {
+    public List<String> droppedValues() {
         return reasons("values_left_out_reasons");
     }
 

@@ -24,7 +24,7 @@ class LimitedRemovalTest {
                 "'type':'erase','trackId':7",
                 "'type':'delete','timestamp':1700000000,'title':'Ebb','to':1700009000"
             })
-    void aRemovalWithALimitThatItCannotHaveIsSkipped(String fields) {
+    void aRemovalWithAnUnsupportedFilterIsSkipped(String fields) {
         String lines = "{'id':'%s','name':'Kim'}\n{'user_id':'%s',%s}\n".formatted(USER, USER, fields);
 
         ImportFixture run = ImportFixture.of(ImportFixture.file(folder, lines.replace('\'', '"')));

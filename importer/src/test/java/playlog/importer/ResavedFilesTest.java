@@ -107,7 +107,7 @@ class ResavedFilesTest {
                 "[{\"endTime\": \"2022-03-01 10:00\", \"trackName\": \"Ebb\", \"msPlayed\": 4000},\n{\"endT",
                 "{\"timestamp\": 1331108100, \"title\": \"Ebb\"}\n{\"timestamp\": 13311"
             })
-    void aFileCutShortDoesNotPassAsWhole(String text) {
+    void aTruncatedFileFails(String text) {
         assertThatThrownBy(() -> read(text))
                 .isInstanceOf(FailureException.class)
                 .hasMessageMatching(".*, line \\d: .*(cut short|middle of a row).*");

@@ -41,10 +41,10 @@ import playlog.runtime.Service;
 /** {@code playlog load}. */
 @Command(name = "load", description = "Publish made-up plays, measure how soon they are readable, and verify them.")
 public final class LoadCommand implements Service {
-    private static final long USUAL_RATE = 1_000;
-    private static final Duration USUAL_DURATION = Duration.ofMinutes(1);
-    private static final Duration USUAL_RAMP_BOUND = Duration.ofSeconds(1);
-    private static final Duration SHORTEST_USUAL_STEP = Duration.ofSeconds(10);
+    private static final long DEFAULT_RATE = 1_000;
+    private static final Duration DEFAULT_DURATION = Duration.ofMinutes(1);
+    private static final Duration DEFAULT_RAMP_MAX_FRESHNESS = Duration.ofSeconds(1);
+    private static final Duration MIN_DEFAULT_STEP_DURATION = Duration.ofSeconds(10);
 
     @Option(
             names = "--profile",
@@ -153,7 +153,7 @@ public final class LoadCommand implements Service {
     @Override
     public void serve() {
         LoadPlan plan = plan();
-        TrackSampler sampler = repertoire();
+        TrackSampler sampler = trackSampler();
         PrintWriter out = spec.commandLine().getOut();
         StatusLine progress = new StatusLine(spec.commandLine().getErr(), CommandLine.Help.Ansi.AUTO.enabled());
         // Reads have their own connections, so that a queue of them does not pass for staleness.
@@ -161,20 +161,20 @@ public final class LoadCommand implements Service {
                 ApiClient readApi = apiOptions.connect()) {
             LoadRun run = new LoadRun(plan, sampler, api, progress, out);
             out.println("Settings: " + plan.command());
-            RunResult results = run.complete(() -> {
+            RunResult result = run.complete(() -> {
                 if (!verifyOnly) {
-                    HealthRoutes probes = new HealthRoutes(new Health());
-                    LoadMetrics metrics = LoadMetrics.in(probes.meters());
-                    expose(probes, progress);
+                    HealthRoutes routes = new HealthRoutes(new Health());
+                    LoadMetrics metrics = LoadMetrics.in(routes.meters());
+                    serveMetrics(routes, progress);
                     run.publish(kafka, readApi, metrics, stallTimeout);
                 }
             });
-            ConsoleReport.lines(results, api).forEach(out::println);
-            if (report != null && (!results.outcomes.isEmpty() || results.findings != null)) {
-                new HtmlReport(results).write(report);
+            ConsoleReport.lines(result, api).forEach(out::println);
+            if (report != null && (!result.steps.isEmpty() || result.verification != null)) {
+                new HtmlReport(result).write(report);
                 out.println("Wrote " + report);
             }
-            results.problem().ifPresent(problem -> {
+            result.problem().ifPresent(problem -> {
                 throw new FailureException(problem);
             });
         }
@@ -182,14 +182,15 @@ public final class LoadCommand implements Service {
 
     LoadPlan plan() {
         checkOptions();
-        Duration bound = ramp ? requireNonNullElse(maxFreshness, USUAL_RAMP_BOUND) : maxFreshness;
+        Duration freshnessBound = ramp ? requireNonNullElse(maxFreshness, DEFAULT_RAMP_MAX_FRESHNESS) : maxFreshness;
         // A step much longer than the bound cannot hide a growing backlog inside it.
-        Duration usualLength = ramp
-                ? Collections.max(
-                        List.of(SHORTEST_USUAL_STEP, requireNonNull(bound).multipliedBy(10)))
-                : USUAL_DURATION;
-        Duration length = requireNonNullElse(duration, usualLength);
-        long perSecond = requireNonNullElse(rate, events == null ? USUAL_RATE : OpenLoopPacer.UNPACED);
+        Duration defaultLength = ramp
+                ? Collections.max(List.of(
+                        MIN_DEFAULT_STEP_DURATION,
+                        requireNonNull(freshnessBound).multipliedBy(10)))
+                : DEFAULT_DURATION;
+        Duration length = requireNonNullElse(duration, defaultLength);
+        long perSecond = requireNonNullElse(rate, events == null ? DEFAULT_RATE : OpenLoopPacer.UNPACED);
         long count = events == null ? LoadPlan.eventsIn(length, perSecond) : events;
         if (events != null && duration != null) {
             if (rate == null) {
@@ -208,7 +209,7 @@ public final class LoadCommand implements Service {
                 count,
                 ramp ? length : null,
                 readRate,
-                bound,
+                freshnessBound,
                 verify || verifyOnly);
     }
 
@@ -239,17 +240,17 @@ public final class LoadCommand implements Service {
     private Instant end() {
         Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
         try {
-            Instant moment = end == null ? now : Timestamps.parse(end);
-            require(!moment.isAfter(now), "--end must not be in the future.");
-            return moment;
+            Instant instant = end == null ? now : Timestamps.parse(end);
+            require(!instant.isAfter(now), "--end must not be in the future.");
+            return instant;
         } catch (DateTimeException e) {
             throw new UsageException("--end must be a timestamp such as 2025-06-01T12:00:00Z.");
         }
     }
 
-    private TrackSampler repertoire() {
+    private TrackSampler trackSampler() {
         if (catalogs.isEmpty()) {
-            return TrackSampler.madeUp();
+            return TrackSampler.synthetic();
         }
         TrackSampler sampler = new TrackSampler(catalogs.stream()
                 .flatMap(file -> CatalogReader.events(file).stream())
@@ -262,18 +263,18 @@ public final class LoadCommand implements Service {
     }
 
     /** The server lasts as long as the process, so that Prometheus can scrape it during verification too. */
-    private void expose(HealthRoutes probes, StatusLine progress) {
+    private void serveMetrics(HealthRoutes routes, StatusLine progress) {
         try {
-            probes.listen(metricsHost, metricsPort);
+            routes.listen(metricsHost, metricsPort);
         } catch (FailureException e) {
             progress.note("Cannot listen on %s:%d, so this run exposes no metrics. --metrics-port chooses another port."
                     .formatted(metricsHost, metricsPort));
         }
     }
 
-    private static void require(boolean condition, String otherwise) {
+    private static void require(boolean condition, String message) {
         if (!condition) {
-            throw new UsageException(otherwise);
+            throw new UsageException(message);
         }
     }
 }

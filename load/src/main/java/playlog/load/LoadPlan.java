@@ -18,7 +18,7 @@ import playlog.load.workload.Workload;
  * @param users null to go by the number of events
  * @param rate plays a second, or {@link OpenLoopPacer#UNPACED}; in a ramp, the first step's
  * @param events how many to send; in a ramp, in the first step
- * @param step how long each step of a ramp lasts, or null if this is no ramp
+ * @param stepDuration how long each step of a ramp lasts, or null if this is no ramp
  */
 public record LoadPlan(
         TrafficProfile profile,
@@ -28,7 +28,7 @@ public record LoadPlan(
         @Nullable Integer users,
         long rate,
         long events,
-        @Nullable Duration step,
+        @Nullable Duration stepDuration,
         long readRate,
         @Nullable Duration maxFreshness,
         boolean verify) {
@@ -38,7 +38,7 @@ public record LoadPlan(
     }
 
     public int usersFor(long events) {
-        return users == null ? profile.usualUsers(events) : users;
+        return users == null ? profile.defaultUsers(events) : users;
     }
 
     /** Each step of a ramp has its own seed, and so its own users. */
@@ -49,8 +49,11 @@ public record LoadPlan(
     /** The command that sends the very same plays again. */
     public String command() {
         StringJoiner command = new StringJoiner(" ").add("playlog load --profile " + profile);
-        command.add(step == null ? "--events " + events : "--ramp --duration " + NumberFormats.option(step));
-        if (step == null || users != null) {
+        command.add(
+                stepDuration == null
+                        ? "--events " + events
+                        : "--ramp --duration " + NumberFormats.option(stepDuration));
+        if (stepDuration == null || users != null) {
             command.add("--users " + usersFor(events));
         }
         if (rate != OpenLoopPacer.UNPACED) {
@@ -62,12 +65,12 @@ public record LoadPlan(
         if (maxFreshness != null) {
             command.add("--max-freshness " + NumberFormats.option(maxFreshness));
         }
-        catalogs.forEach(file -> command.add("--catalog " + shellWord(file.toString())));
+        catalogs.forEach(file -> command.add("--catalog " + shellQuote(file.toString())));
         command.add("--seed " + seed).add("--end " + end);
         return verify ? command + " --verify" : command.toString();
     }
 
-    private static String shellWord(String text) {
+    private static String shellQuote(String text) {
         return text.matches("[\\w./-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
     }
 }

@@ -29,7 +29,7 @@ final class LoadRun {
     private final ApiClient api;
     private final StatusLine progress;
     private final PrintWriter out;
-    private final RunResult results;
+    private final RunResult result;
     private final List<Workload> workloads = new ArrayList<>();
 
     LoadRun(LoadPlan plan, TrackSampler sampler, ApiClient api, StatusLine progress, PrintWriter out) {
@@ -38,7 +38,7 @@ final class LoadRun {
         this.api = api;
         this.progress = progress;
         this.out = out;
-        results = new RunResult(plan, sampler.size());
+        result = new RunResult(plan, sampler.size());
         workloads.add(plan.workload(sampler, 0, plan.events()));
     }
 
@@ -51,48 +51,48 @@ final class LoadRun {
         try {
             publishing.run();
             if (plan.verify()) {
-                results.findings = Verifier.verify(workloads, api, progress);
+                result.verification = Verifier.verify(workloads, api, progress);
             }
         } catch (InterruptedException | InterruptException e) {
-            results.interrupted = true;
+            result.interrupted = true;
         } catch (FailureException e) {
-            results.failure = Thread.currentThread().isInterrupted() ? null : e;
+            result.failure = Thread.currentThread().isInterrupted() ? null : e;
         }
         // Clearing the flag lets the report be written.
-        results.interrupted |= Thread.interrupted();
+        result.interrupted |= Thread.interrupted();
         progress.clear();
-        return results;
+        return result;
     }
 
-    void publish(KafkaOptions kafka, ApiClient readApi, LoadMetrics metrics, Duration patience)
+    void publish(KafkaOptions kafka, ApiClient readApi, LoadMetrics metrics, Duration stallTimeout)
             throws InterruptedException {
-        Duration step = plan.step();
+        Duration stepDuration = plan.stepDuration();
         try (EventProducer producer = new EventProducer(kafka);
-                ConsumerLag consumerLag = new ConsumerLag(kafka, patience);
+                ConsumerLag consumerLag = new ConsumerLag(kafka, stallTimeout);
                 MetricsSampler metricsSampler = new MetricsSampler(
-                        metrics, consumerLag, progress, step == null ? plan.events() : 0, results.ticks)) {
+                        metrics, consumerLag, progress, stepDuration == null ? plan.events() : 0, result.ticks)) {
             WorkloadRunner runner = new WorkloadRunner(
                     producer, consumerLag, api, new ReadTraffic(readApi, metrics, plan.readRate()), metrics, progress);
-            runner.run(workloads.get(0), plan.rate(), results.outcomes::add);
-            if (step != null) {
+            runner.run(workloads.get(0), plan.rate(), result.steps::add);
+            if (stepDuration != null) {
                 // Cold JVMs would fail the first step, so it is sent once more to be judged.
-                announce(results.outcomes.get(0), "warm-up");
-                RateSearch.highest(plan.rate(), rate -> holds(runner, rate, step));
+                printStep(result.steps.get(0), "warm-up");
+                RateSearch.highest(plan.rate(), rate -> runRampStep(runner, rate, stepDuration));
             }
             metricsSampler.finish();
         }
     }
 
-    private boolean holds(WorkloadRunner runner, long rate, Duration step) throws InterruptedException {
+    private boolean runRampStep(WorkloadRunner runner, long rate, Duration stepDuration) throws InterruptedException {
         int number = workloads.size();
-        workloads.add(plan.workload(sampler, number, LoadPlan.eventsIn(step, rate)));
-        runner.run(workloads.get(number), rate, results.outcomes::add);
-        StepResult outcome = results.outcomes.get(number);
-        announce(outcome, results.held(outcome) ? "held" : "too fast");
-        return results.held(outcome);
+        workloads.add(plan.workload(sampler, number, LoadPlan.eventsIn(stepDuration, rate)));
+        runner.run(workloads.get(number), rate, result.steps::add);
+        StepResult step = result.steps.get(number);
+        printStep(step, result.passed(step) ? "held" : "too fast");
+        return result.passed(step);
     }
 
-    private void announce(StepResult step, String verdict) {
+    private void printStep(StepResult step, String verdict) {
         progress.clear();
         out.println(ConsoleReport.step(step, verdict));
     }

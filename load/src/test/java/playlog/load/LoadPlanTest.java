@@ -25,7 +25,7 @@ public class LoadPlanTest {
         "--ramp, 10000, 1000",
         "--ramp --max-freshness 5s, 50000, 1000",
     })
-    void anyOfEventsRateAndDurationSettleTheOthers(String arguments, long events, long rate) {
+    void eventsRateAndDurationAreDerivedFromThoseGiven(String arguments, long events, long rate) {
         assertThat(plan(arguments)).extracting(LoadPlan::events, LoadPlan::rate).containsExactly(events, rate);
     }
 

@@ -43,8 +43,8 @@ final class AtLeastOnceCheck implements AutoCloseable {
     private final RecordGenerator generator;
     private final ExpectedState expectedState;
     private final TestProducer testProducer;
-    private final CommitChecker watch;
-    private Predicate<ExpectedState.Place> excused = place -> false;
+    private final CommitChecker commitChecker;
+    private Predicate<ExpectedState.Position> excluded = position -> false;
     private Duration slowestResume = Duration.ZERO;
 
     AtLeastOnceCheck(Deployment deployment, RecordGenerator generator) {
@@ -52,7 +52,7 @@ final class AtLeastOnceCheck implements AutoCloseable {
         this.generator = generator;
         expectedState = new ExpectedState(generator);
         testProducer = new TestProducer(deployment, generator, expectedState);
-        watch = new CommitChecker(deployment, generator, expectedState);
+        commitChecker = new CommitChecker(deployment, generator, expectedState);
     }
 
     TestProducer traffic() {
@@ -64,16 +64,16 @@ final class AtLeastOnceCheck implements AutoCloseable {
     }
 
     /** Leaves out records that the test itself took from Kafka. */
-    void excuse(Predicate<ExpectedState.Place> places) {
-        excused = places;
-        watch.excuse(places);
+    void excuse(Predicate<ExpectedState.Position> positions) {
+        excluded = positions;
+        commitChecker.excuse(positions);
     }
 
     /** Runs a fault that takes acknowledged rows from Cassandra. They must be back by the final comparison. */
     void whileCommittedRowsMayBeMissing(Runnable fault) {
-        watch.excuse(place -> true);
+        commitChecker.excuse(position -> true);
         fault.run();
-        watch.excuse(excused);
+        commitChecker.excuse(excluded);
     }
 
     /** Waits until every partition with something to ingest has its committed offset move. */
@@ -126,45 +126,47 @@ final class AtLeastOnceCheck implements AutoCloseable {
         Tally tally = finish();
         System.out.printf(
                 "fault: %s: %,d records, %,d checked under way, slowest resume %.1f s, %s%n",
-                fault, sent(), watch.checks(), slowestResume.toMillis() / 1000.0, tally);
+                fault, sent(), commitChecker.checks(), slowestResume.toMillis() / 1000.0, tally);
         assertThat(tally)
-                .as(() -> watch.violations().stream().limit(5).collect(joining("\n")))
+                .as(() -> commitChecker.violations().stream().limit(5).collect(joining("\n")))
                 .isEqualTo(new Tally(0, 0, 0, 0));
-        assertThat(watch.checks()).isPositive();
+        assertThat(commitChecker.checks()).isPositive();
     }
 
     /** Stops the traffic, waits for it to be committed, and compares every field of every play. */
     Tally finish() {
         testProducer.stop();
         deployment.awaitIngested(Duration.ofMinutes(LONG_FORM ? 20 : 4));
-        watch.finish();
+        commitChecker.finish();
         var found = new BitSet();
         long wrong = scanPlays(found);
         long goodDeadLetters = 0;
-        for (var letter : deployment.broker().deadLetters()) {
-            int number = RecordGenerator.malformedNumber(letter.value());
+        for (var deadLetter : deployment.broker().deadLetters()) {
+            int number = RecordGenerator.malformedNumber(deadLetter.value());
             if (number >= 0) {
                 found.set(number);
-            } else if (!Arrays.equals(letter.key(), RecordGenerator.PLANTED)) {
+            } else if (!Arrays.equals(deadLetter.key(), RecordGenerator.PLANTED)) {
                 goodDeadLetters++;
             }
         }
         long lost = IntStream.range(0, sent())
                 .filter(number ->
-                        !found.get(number) && mustBeFound(number) && !excused.test(expectedState.place(number)))
+                        !found.get(number) && mustBeFound(number) && !excluded.test(expectedState.position(number)))
                 .count();
-        return new Tally(lost, wrong, goodDeadLetters, watch.violations().size());
+        return new Tally(
+                lost, wrong, goodDeadLetters, commitChecker.violations().size());
     }
 
     @Override
     public void close() {
         testProducer.close();
-        watch.close();
+        commitChecker.close();
     }
 
     private boolean mustBeFound(int number) {
         Event event = generator.event(number);
-        return event == null || (event instanceof Play && expectedState.fate(number) == ExpectedState.Fate.STORED);
+        return event == null
+                || (event instanceof Play && expectedState.expectation(number) == ExpectedState.Expectation.STORED);
     }
 
     /** Marks the plays that Q9 could return, and counts the rows that should not be there as they are. */
@@ -179,7 +181,7 @@ final class AtLeastOnceCheck implements AutoCloseable {
             int number = generator.numberOf(play);
             boolean sent = number >= 0 && number < sent() && play.equals(generator.event(number));
             if (!sent
-                    || expectedState.fate(number) == ExpectedState.Fate.REMOVED
+                    || expectedState.expectation(number) == ExpectedState.Expectation.REMOVED
                     || !play.bucket().month().atDay(1).equals(row.getLocalDate("month"))) {
                 wrong++;
             } else if (indexed.contains(play.bucket())) {

@@ -54,10 +54,10 @@ final class CommitChecker implements AutoCloseable {
     private final AtomicInteger checks = new AtomicInteger();
     private final Random random = new Random(1);
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
-    private final KafkaConsumer<byte[], byte[]> letters;
+    private final KafkaConsumer<byte[], byte[]> deadLetters;
     private final PreparedStatement select;
     private final ScheduledFuture<?> rounds;
-    private volatile Predicate<ExpectedState.Place> excused = place -> false;
+    private volatile Predicate<ExpectedState.Position> excluded = position -> false;
 
     CommitChecker(Deployment deployment, RecordGenerator generator, ExpectedState expectedState) {
         this.deployment = deployment;
@@ -66,14 +66,14 @@ final class CommitChecker implements AutoCloseable {
         select = deployment
                 .database()
                 .prepare("SELECT * FROM $keyspace.tracks_by_user WHERE id = ? AND month = ? AND timestamp = ?");
-        letters = deployment
+        deadLetters = deployment
                 .kafka()
                 .consumer(
                         Map.of("default.api.timeout.ms", 3_000, "fetch.max.wait.ms", 20),
                         new ByteArrayDeserializer(),
                         new ByteArrayDeserializer());
-        letters.assign(List.of(new TopicPartition(deployment.topic(Topic.DEAD_LETTERS), 0)));
-        letters.seekToBeginning(letters.assignment());
+        deadLetters.assign(List.of(new TopicPartition(deployment.topic(Topic.DEAD_LETTERS), 0)));
+        deadLetters.seekToBeginning(deadLetters.assignment());
         rounds = timer.scheduleWithFixedDelay(this::check, 0, 250, MILLISECONDS);
     }
 
@@ -85,8 +85,8 @@ final class CommitChecker implements AutoCloseable {
         return checks.get();
     }
 
-    void excuse(Predicate<ExpectedState.Place> places) {
-        excused = places;
+    void excuse(Predicate<ExpectedState.Position> positions) {
+        excluded = positions;
     }
 
     /** Makes a last round, and throws whatever ended the rounds early. */
@@ -101,7 +101,7 @@ final class CommitChecker implements AutoCloseable {
     @Override
     public void close() {
         rounds.cancel(false);
-        timer.execute(() -> letters.close(CloseOptions.timeout(Duration.ZERO)));
+        timer.execute(() -> deadLetters.close(CloseOptions.timeout(Duration.ZERO)));
         timer.shutdown();
     }
 
@@ -112,49 +112,50 @@ final class CommitChecker implements AutoCloseable {
                     check(partition.partition(), offset);
                 }
             });
-        } catch (DriverException | KafkaException | FailureException serverAway) {
+        } catch (DriverException | KafkaException | FailureException unavailable) {
             // The same offsets come up again in the next round.
         }
     }
 
     private void check(int partition, long committed) {
-        List<ExpectedState.Place> fresh =
+        List<ExpectedState.Position> unchecked =
                 expectedState.between(partition, checkedUpTo.getOrDefault(partition, 0L), committed);
-        if (fresh.isEmpty()) {
+        if (unchecked.isEmpty()) {
             return;
         }
         Stream.concat(
-                        fresh.subList(Math.max(0, fresh.size() - NEWEST), fresh.size()).stream(),
-                        random.ints(SAMPLED, 0, fresh.size()).mapToObj(fresh::get))
-                .filter(excused.negate())
-                .forEach(place -> {
-                    if (!isApplied(place)) {
-                        violations.add("Committed " + committed + " before " + place + " was applied");
+                        unchecked.subList(Math.max(0, unchecked.size() - NEWEST), unchecked.size()).stream(),
+                        random.ints(SAMPLED, 0, unchecked.size()).mapToObj(unchecked::get))
+                .filter(excluded.negate())
+                .forEach(position -> {
+                    if (!isApplied(position)) {
+                        violations.add("Committed " + committed + " before " + position + " was applied");
                     }
                     checks.incrementAndGet();
                 });
-        checkedUpTo.put(partition, fresh.get(fresh.size() - 1).offset() + 1);
+        checkedUpTo.put(partition, unchecked.get(unchecked.size() - 1).offset() + 1);
     }
 
-    private boolean isApplied(ExpectedState.Place place) {
-        Event event = generator.event(place.number());
+    private boolean isApplied(ExpectedState.Position position) {
+        Event event = generator.event(position.number());
         if (event instanceof Play play) {
             // The fate is asked last, so that it knows of any removal the read could have seen.
-            return read(play).equals(List.of(play)) || expectedState.fate(place.number()) != ExpectedState.Fate.STORED;
+            return read(play).equals(List.of(play))
+                    || expectedState.expectation(position.number()) != ExpectedState.Expectation.STORED;
         }
         if (event instanceof Delete delete) {
-            return !follows(place, generator.numberOf(delete.play()))
+            return !follows(position, generator.numberOf(delete.play()))
                     || read(delete.play()).isEmpty();
         }
         if (event instanceof Erase erase) {
             return StoredRows.plays(deployment, erase.userId()).stream()
-                    .noneMatch(play -> follows(place, generator.numberOf(play)));
+                    .noneMatch(play -> follows(position, generator.numberOf(play)));
         }
-        return isDeadLettered(place.number());
+        return isDeadLettered(position.number());
     }
 
-    private boolean follows(ExpectedState.Place removal, int playNumber) {
-        ExpectedState.Place play = expectedState.place(playNumber);
+    private boolean follows(ExpectedState.Position removal, int playNumber) {
+        ExpectedState.Position play = expectedState.position(playNumber);
         return play != null && removal.follows(play);
     }
 
@@ -168,10 +169,11 @@ final class CommitChecker implements AutoCloseable {
     }
 
     private boolean isDeadLettered(int number) {
-        letters.endOffsets(letters.assignment()).forEach((partition, end) -> {
-            while (letters.position(partition) < end && !timer.isShutdown()) {
-                letters.poll(Duration.ofMillis(100))
-                        .forEach(letter -> deadLettered.add(RecordGenerator.malformedNumber(letter.value())));
+        deadLetters.endOffsets(deadLetters.assignment()).forEach((partition, end) -> {
+            while (deadLetters.position(partition) < end && !timer.isShutdown()) {
+                deadLetters
+                        .poll(Duration.ofMillis(100))
+                        .forEach(deadLetter -> deadLettered.add(RecordGenerator.malformedNumber(deadLetter.value())));
             }
         });
         return deadLettered.contains(number);

@@ -87,8 +87,8 @@ final class CqlProxy implements AutoCloseable {
                 client.setTcpNoDelay(true);
                 server.setTcpNoDelay(true);
                 Set<Short> writes = ConcurrentHashMap.newKeySet();
-                threads.execute(() -> pump(client, server, frame -> request(frame, writes, server)));
-                threads.execute(() -> pump(server, client, frame -> reply(frame, writes, client)));
+                threads.execute(() -> forward(client, server, frame -> request(frame, writes, server)));
+                threads.execute(() -> forward(server, client, frame -> reply(frame, writes, client)));
             }
         } catch (IOException closed) {
             // The test is over.
@@ -120,7 +120,7 @@ final class CqlProxy implements AutoCloseable {
                 MILLISECONDS);
     }
 
-    private static void pump(Socket from, Socket to, Consumer<ByteBuffer> frames) {
+    private static void forward(Socket from, Socket to, Consumer<ByteBuffer> frames) {
         try (from;
                 to) {
             var in = new DataInputStream(new BufferedInputStream(from.getInputStream()));
@@ -132,7 +132,7 @@ final class CqlProxy implements AutoCloseable {
                 in.readFully(frame, HEADER_BYTES, frame.length - HEADER_BYTES);
                 frames.accept(ByteBuffer.wrap(frame));
             }
-        } catch (IOException | UncheckedIOException | RejectedExecutionException hungUp) {
+        } catch (IOException | UncheckedIOException | RejectedExecutionException disconnected) {
             // Closing both sockets passes it on.
         }
     }

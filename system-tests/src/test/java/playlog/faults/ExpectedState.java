@@ -12,22 +12,22 @@ import playlog.model.Erase;
 
 /** Where and when the broker put each record it acknowledged, and from that, which plays must be stored. */
 final class ExpectedState {
-    enum Fate {
+    enum Expectation {
         STORED,
         REMOVED,
         /** A removal is still on its way, or shares the play's millisecond on another partition. */
         EITHER
     }
 
-    record Place(int number, int partition, long offset, long appendedAt) {
-        boolean follows(Place other) {
+    record Position(int number, int partition, long offset, long appendedAt) {
+        boolean follows(Position other) {
             return partition == other.partition ? offset > other.offset : appendedAt > other.appendedAt;
         }
     }
 
     private final RecordGenerator generator;
-    private final List<Place> byNumber = new ArrayList<>();
-    private final Map<Integer, List<Place>> byPartition = new HashMap<>();
+    private final List<Position> byNumber = new ArrayList<>();
+    private final Map<Integer, List<Position>> byPartition = new HashMap<>();
     private final Map<UUID, List<Integer>> erases = new HashMap<>();
 
     ExpectedState(RecordGenerator generator) {
@@ -45,51 +45,51 @@ final class ExpectedState {
     }
 
     synchronized void acknowledge(int number, RecordMetadata record) {
-        var place = new Place(number, record.partition(), record.offset(), record.timestamp());
-        byNumber.set(number, place);
+        var position = new Position(number, record.partition(), record.offset(), record.timestamp());
+        byNumber.set(number, position);
         byPartition
                 .computeIfAbsent(record.partition(), partition -> new ArrayList<>())
-                .add(place);
+                .add(position);
     }
 
     synchronized int size() {
         return byNumber.size();
     }
 
-    synchronized Place place(int number) {
+    synchronized Position position(int number) {
         return byNumber.get(number);
     }
 
     /** A partition's acknowledged records from one offset up to another. */
-    synchronized List<Place> between(int partition, long from, long to) {
-        List<Place> places = byPartition.getOrDefault(partition, List.of());
-        return List.copyOf(places.subList(position(places, from), position(places, Math.max(from, to))));
+    synchronized List<Position> between(int partition, long from, long to) {
+        List<Position> positions = byPartition.getOrDefault(partition, List.of());
+        return List.copyOf(positions.subList(indexOf(positions, from), indexOf(positions, Math.max(from, to))));
     }
 
     /** What the table must hold for a play once everything sent so far is ingested. */
-    synchronized Fate fate(int number) {
-        Place play = byNumber.get(number);
+    synchronized Expectation expectation(int number) {
+        Position play = byNumber.get(number);
         var removals = new ArrayList<>(erases.getOrDefault(generator.user(number), List.of()));
         int delete = generator.deleteOf(number);
         if (delete >= 0 && delete < byNumber.size()) {
             removals.add(delete);
         }
-        Fate fate = Fate.STORED;
+        Expectation expectation = Expectation.STORED;
         for (int removalNumber : removals) {
-            Place removal = byNumber.get(removalNumber);
+            Position removal = byNumber.get(removalNumber);
             if (removal != null && removal.follows(play)) {
-                return Fate.REMOVED;
+                return Expectation.REMOVED;
             }
             if (removal == null || !play.follows(removal)) {
-                fate = Fate.EITHER;
+                expectation = Expectation.EITHER;
             }
         }
-        return fate;
+        return expectation;
     }
 
-    private static int position(List<Place> places, long offset) {
-        int found =
-                Collections.binarySearch(places, new Place(0, 0, offset, 0), Comparator.comparingLong(Place::offset));
+    private static int indexOf(List<Position> positions, long offset) {
+        int found = Collections.binarySearch(
+                positions, new Position(0, 0, offset, 0), Comparator.comparingLong(Position::offset));
         return found < 0 ? -found - 1 : found;
     }
 }

@@ -40,7 +40,7 @@ public final class Deduplicator {
         }
     }
 
-    public boolean changesNothing(Event event) {
+    public boolean isDuplicate(Event event) {
         if (event instanceof Erase erase) {
             erasures.merge(erase.userId(), 1, Integer::sum);
             return false;
@@ -50,12 +50,12 @@ public final class Deduplicator {
         identify(event);
         sha256.update(values.flip());
         ByteBuffer identity = ByteBuffer.wrap(sha256.digest());
-        return !states.change(identity.getLong(), identity.getLong(), state);
+        return !states.put(identity.getLong(), identity.getLong(), state);
     }
 
     /** Whether memory ran short, so that some repeats may have been taken for new. */
-    public boolean hasForgotten() {
-        return states.hasForgotten();
+    public boolean hasEvicted() {
+        return states.hasEvicted();
     }
 
     /** A hash of what the event leaves stored under its identity. */

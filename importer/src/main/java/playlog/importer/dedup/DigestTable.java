@@ -9,22 +9,22 @@ import java.util.Arrays;
 final class DigestTable {
     private static final int SEGMENTS = 256;
     private static final int LONGS_PER_SLOT = 3;
-    private static final int FIRST_SLOTS = 16;
+    private static final int INITIAL_SLOTS = 16;
 
-    private final long[][] segments = new long[SEGMENTS][FIRST_SLOTS * LONGS_PER_SLOT];
+    private final long[][] segments = new long[SEGMENTS][INITIAL_SLOTS * LONGS_PER_SLOT];
     private final int[] sizes = new int[SEGMENTS];
     private final long maxSegmentLongs;
-    private boolean hasForgotten;
+    private boolean hasEvicted;
 
     DigestTable(long maxBytes) {
         maxSegmentLongs = maxBytes / SEGMENTS / Long.BYTES;
     }
 
     /** Sets the digest's state, and returns false if it had that one already. */
-    boolean change(long high, long low, long state) {
+    boolean put(long high, long low, long state) {
         int index = (int) (high >>> 56);
         if (sizes[index] * 4L >= segments[index].length / LONGS_PER_SLOT * 3L) {
-            makeRoom(index);
+            growOrClear(index);
         }
         long[] segment = segments[index];
         // Zero marks a free slot.
@@ -41,16 +41,16 @@ final class DigestTable {
         return true;
     }
 
-    boolean hasForgotten() {
-        return hasForgotten;
+    boolean hasEvicted() {
+        return hasEvicted;
     }
 
-    private void makeRoom(int index) {
+    private void growOrClear(int index) {
         long[] full = segments[index];
         if (full.length * 2L > maxSegmentLongs) {
             Arrays.fill(full, 0);
             sizes[index] = 0;
-            hasForgotten = true;
+            hasEvicted = true;
             return;
         }
         long[] larger = new long[full.length * 2];

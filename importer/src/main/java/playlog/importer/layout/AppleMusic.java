@@ -50,7 +50,7 @@ final class AppleMusic implements Layout {
         if (builder.read(Field.PERFORMER, ARTIST).isEmpty()) {
             throw new InvalidEventException(Field.PERFORMER, "is missing from Apple's row");
         }
-        builder.listener().track(title, ARTIST, "albumname").lengthInMillis("mediadurationinmilliseconds");
+        builder.user().track(title, ARTIST, "albumname").lengthInMillis("mediadurationinmilliseconds");
         if (row.text(START).isEmpty()) {
             builder.ended("eventendtimestamp", PLAYED);
         } else {

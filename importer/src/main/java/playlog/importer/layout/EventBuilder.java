@@ -27,21 +27,21 @@ import playlog.model.Play;
  */
 public final class EventBuilder {
     /** Never the type, the time or the title: without them a broken event could turn into a play or an erase. */
-    private static final Set<Field> DISPENSABLE = Set.copyOf(Sets.difference(
+    private static final Set<Field> OPTIONAL_FIELDS = Set.copyOf(Sets.difference(
             PlayFields.and(Field.KIND, Field.COUNTRY, Field.BORN, Field.DIED, Field.FOUNDED, Field.GENRE),
             Set.of(Field.TIMESTAMP, Field.TITLE)));
 
     private final RawFields fields = new RawFields();
-    private final List<String> losses = new ArrayList<>();
+    private final List<String> dropReasons = new ArrayList<>();
     private final Row row;
     private final ColumnUsage usage;
-    private final TimestampParser times;
+    private final TimestampParser timestamps;
     private final UserResolver userResolver;
 
-    public EventBuilder(Row row, ColumnUsage usage, TimestampParser times, UserResolver userResolver) {
+    public EventBuilder(Row row, ColumnUsage usage, TimestampParser timestamps, UserResolver userResolver) {
         this.row = row;
         this.usage = usage;
-        this.times = times;
+        this.timestamps = timestamps;
         this.userResolver = userResolver;
     }
 
@@ -75,15 +75,15 @@ public final class EventBuilder {
     }
 
     EventBuilder year(Field field, String key) {
-        return set(field, NumberNormalizer.year(readOrLose(field, key)));
+        return set(field, NumberNormalizer.year(readOrDrop(field, key)));
     }
 
     EventBuilder number(String key) {
-        return set(Field.NUMBER, NumberNormalizer.trackNumber(readOrLose(Field.NUMBER, key)));
+        return set(Field.NUMBER, NumberNormalizer.trackNumber(readOrDrop(Field.NUMBER, key)));
     }
 
     EventBuilder lengthInMillis(String key) {
-        return set(Field.LENGTH, NumberNormalizer.secondsOfMillis(readOrLose(Field.LENGTH, key)));
+        return set(Field.LENGTH, NumberNormalizer.secondsOfMillis(readOrDrop(Field.LENGTH, key)));
     }
 
     EventBuilder lengthInSeconds(String key) {
@@ -96,7 +96,7 @@ public final class EventBuilder {
     }
 
     EventBuilder playedMillis(String key) {
-        return set(Field.PLAYED_MS, NumberNormalizer.whole(readOrLose(Field.PLAYED_MS, key)));
+        return set(Field.PLAYED_MS, NumberNormalizer.whole(readOrDrop(Field.PLAYED_MS, key)));
     }
 
     EventBuilder playedSeconds(String key) {
@@ -104,29 +104,29 @@ public final class EventBuilder {
     }
 
     /** Gives the play to the user given, for layouts that name no listener. */
-    EventBuilder listener() {
+    EventBuilder user() {
         return set(Field.USER_ID, userResolver.of(""));
     }
 
-    EventBuilder listener(String key) throws InvalidEventException {
+    EventBuilder user(String key) throws InvalidEventException {
         return set(Field.USER_ID, userResolver.of(read(Field.USER_ID, key)));
     }
 
     /** Gives the play to the user given, if there is one. */
-    void givenListener() {
+    void userIfGiven() {
         if (userResolver.isGiven()) {
-            listener();
+            user();
         }
     }
 
     /** Stops the import if the event is about someone other than the user given. */
-    void requireOwner(String id) {
+    void requireSameUser(String id) {
         userResolver.require(id);
     }
 
     /** The layout's zone, if it has one, applies to a time without an offset. */
     Instant time(String key, @Nullable ZoneId layoutZone) throws InvalidEventException {
-        return times.parse(read(Field.TIMESTAMP, key), layoutZone);
+        return timestamps.parse(read(Field.TIMESTAMP, key), layoutZone);
     }
 
     EventBuilder began(String key, @Nullable ZoneId layoutZone) throws InvalidEventException {
@@ -135,7 +135,7 @@ public final class EventBuilder {
 
     /** For a time that the layout has put together from several values. */
     EventBuilder beganAt(String time, @Nullable ZoneId layoutZone) throws InvalidEventException {
-        return beganAt(times.parse(time, layoutZone));
+        return beganAt(timestamps.parse(time, layoutZone));
     }
 
     EventBuilder beganAt(Instant start) {
@@ -144,7 +144,7 @@ public final class EventBuilder {
     }
 
     EventBuilder beganByWallClock(String key) throws InvalidEventException {
-        return beganAt(times.parseWallClock(read(Field.TIMESTAMP, key)));
+        return beganAt(timestamps.parseWallClock(read(Field.TIMESTAMP, key)));
     }
 
     /** For layouts that note, in UTC, when a play ended. */
@@ -154,35 +154,35 @@ public final class EventBuilder {
         try {
             return beganAt(end.minusMillis(fields.requiredWhole(Field.PLAYED_MS)));
         } catch (InvalidEventException e) {
-            lose("played_ms: is missing or unusable, so the play's end stands for its start");
+            recordDrop("played_ms: is missing or unusable, so the play's end stands for its start");
             return set(Field.PLAYED_MS, null).beganAt(end);
         }
     }
 
-    void lose(String reason) {
-        losses.add(reason);
+    void recordDrop(String reason) {
+        dropReasons.add(reason);
     }
 
     /** Why each value that was left out of the event could not be used. */
-    public List<String> losses() {
-        return losses;
+    public List<String> dropReasons() {
+        return dropReasons;
     }
 
     /** The event, without the optional values that break a rule. */
     public Event event(Instant now) throws InvalidEventException {
         try {
             return strictEvent(now);
-        } catch (InvalidEventException broken) {
-            Field field = Field.withKey(broken.subject());
-            if (field == null || !DISPENSABLE.contains(field) || !fields.has(field)) {
-                throw broken;
+        } catch (InvalidEventException invalid) {
+            Field field = Field.withKey(invalid.subject());
+            if (field == null || !OPTIONAL_FIELDS.contains(field) || !fields.has(field)) {
+                throw invalid;
             }
-            set(field, null).lose(broken.getMessage());
+            set(field, null).recordDrop(invalid.getMessage());
             try {
                 return event(now);
             } catch (InvalidEventException next) {
                 // This kind of event requires the field after all.
-                throw next.subject().equals(broken.subject()) ? broken : next;
+                throw next.subject().equals(invalid.subject()) ? invalid : next;
             }
         }
     }
@@ -204,19 +204,19 @@ public final class EventBuilder {
         return value;
     }
 
-    private String readOrLose(Field field, String key) {
+    private String readOrDrop(Field field, String key) {
         try {
             return read(field, key);
         } catch (InvalidEventException e) {
-            lose(e.getMessage());
+            recordDrop(e.getMessage());
             return "";
         }
     }
 
     private String seconds(Field field, String key, String remedy) {
-        String text = readOrLose(field, key);
+        String text = readOrDrop(field, key);
         if (NumberNormalizer.looksLikeMillis(text)) {
-            lose(field.key() + ": looks like milliseconds" + remedy);
+            recordDrop(field.key() + ": looks like milliseconds" + remedy);
             return "";
         }
         return NumberNormalizer.seconds(text);

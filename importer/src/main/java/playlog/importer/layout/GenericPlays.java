@@ -104,7 +104,7 @@ final class GenericPlays implements Layout {
             }
         }
         began(row, builder);
-        builder.listener(row.firstOf(USER))
+        builder.user(row.firstOf(USER))
                 .track(row.firstOf(TITLE), row.firstOf(ARTIST), row.firstOf(ALBUM))
                 .year(Field.ALBUM_YEAR, row.firstOf(YEAR))
                 .number(row.firstOf(NUMBER))

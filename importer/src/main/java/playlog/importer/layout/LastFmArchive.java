@@ -42,6 +42,6 @@ final class LastFmArchive implements Layout {
 
     @Override
     public void fill(Row row, EventBuilder builder) throws InvalidEventException {
-        builder.listener().began(TIME, UTC).track("track.name", "track.artist.name", "album.name");
+        builder.user().began(TIME, UTC).track("track.name", "track.artist.name", "album.name");
     }
 }

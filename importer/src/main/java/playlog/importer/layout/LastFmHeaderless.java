@@ -26,6 +26,6 @@ public final class LastFmHeaderless implements Layout {
 
     @Override
     public void fill(Row row, EventBuilder builder) throws InvalidEventException {
-        builder.listener().began("date", UTC).track("track", "artist", "album");
+        builder.user().began("date", UTC).track("track", "artist", "album");
     }
 }

@@ -24,6 +24,6 @@ final class LastFmStats implements Layout {
 
     @Override
     public void fill(Row row, EventBuilder builder) throws InvalidEventException {
-        builder.listener().began("date", null).track("track", "artist", "album");
+        builder.user().began("date", null).track("track", "artist", "album");
     }
 }

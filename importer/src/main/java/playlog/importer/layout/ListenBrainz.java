@@ -27,7 +27,7 @@ final class ListenBrainz implements Layout {
 
     @Override
     public void fill(Row row, EventBuilder builder) throws InvalidEventException {
-        builder.listener("username")
+        builder.user("username")
                 .began("listenedat", UTC)
                 .track(TRACK, "trackmetadata.artistname", "trackmetadata.releasename")
                 .number(row.firstOf(NUMBER));

@@ -19,7 +19,7 @@ final class Maloja implements Layout {
 
     @Override
     public void fill(Row row, EventBuilder builder) throws InvalidEventException {
-        builder.listener()
+        builder.user()
                 .began("time", UTC)
                 .track("track.title", "track.artists", "track.album.albumtitle")
                 .lengthInSeconds("track.length")

@@ -23,7 +23,7 @@ final class PanoScrobbler implements Layout {
         if (!event.isEmpty() && !event.equalsIgnoreCase("scrobble")) {
             throw new SkippedRowException("an event other than a scrobble");
         }
-        builder.listener().began("timems", null).track("track", "artist", "album");
+        builder.user().began("timems", null).track("track", "artist", "album");
         if (!row.text("durationms").equalsIgnoreCase("null")) {
             builder.lengthInMillis("durationms");
         }

@@ -13,7 +13,7 @@ import playlog.kafka.Topic;
 
 /** Playlog's own events, of any topic, as they would be published. */
 final class PlaylogEvents implements Layout {
-    private static final Set<Field> NOT_OF_PLAYS = EnumSet.of(
+    private static final Set<Field> NON_PLAY_FIELDS = EnumSet.of(
             Field.ID,
             Field.NAME,
             Field.KIND,
@@ -25,7 +25,7 @@ final class PlaylogEvents implements Layout {
             Field.GENRE);
     private static final Set<String> PLAY_TYPES = Set.of("", "play");
     private static final Map<Field, String> KEYS = keys(Field.taken());
-    private static final Map<Field, String> PLAY_KEYS = keys(Sets.difference(Field.taken(), NOT_OF_PLAYS));
+    private static final Map<Field, String> PLAY_KEYS = keys(Sets.difference(Field.taken(), NON_PLAY_FIELDS));
 
     /** With the fields that no event takes, for which a removal is rejected. */
     private static final Map<Field, String> REMOVAL_KEYS = keys(EnumSet.allOf(Field.class));
@@ -61,15 +61,15 @@ final class PlaylogEvents implements Layout {
             builder.copy(key.getKey(), key.getValue());
         }
         if (topic == Topic.USERS) {
-            builder.requireOwner(row.text("id"));
+            builder.requireSameUser(row.text("id"));
         } else if (topic == Topic.PLAYS) {
-            builder.requireOwner(row.text("userid"));
+            builder.requireSameUser(row.text("userid"));
             if (hasArtistForPerformer(row)) {
                 throw new InvalidEventException(Field.PERFORMER, "is missing, though another key names an artist");
             }
             // A removal has to name its user itself.
             if (row.text("userid").isEmpty() && isPlay) {
-                builder.givenListener();
+                builder.userIfGiven();
             }
         }
     }

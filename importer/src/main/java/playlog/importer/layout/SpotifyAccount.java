@@ -39,6 +39,6 @@ final class SpotifyAccount implements Layout {
     @Override
     public void fill(Row row, EventBuilder builder) throws InvalidEventException, SkippedRowException {
         requireMusic(builder, "trackname", "artistname");
-        builder.listener().track("trackname", "artistname", "albumname").ended("endtime", "msplayed");
+        builder.user().track("trackname", "artistname", "albumname").ended("endtime", "msplayed");
     }
 }

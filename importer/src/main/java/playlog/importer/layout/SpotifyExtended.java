@@ -36,7 +36,7 @@ final class SpotifyExtended implements Layout {
         String track = row.firstOf(TRACK);
         String artist = row.firstOf(ARTIST);
         SpotifyAccount.requireMusic(builder, track, artist);
-        builder.listener().track(track, artist, row.firstOf(ALBUM));
+        builder.user().track(track, artist, row.firstOf(ALBUM));
         Instant start = builder.isTrue(Field.TIMESTAMP, "offline") ? offlineStart(builder) : null;
         if (start == null) {
             builder.ended("ts", "msplayed");
@@ -58,7 +58,7 @@ final class SpotifyExtended implements Layout {
             start = Instant.MIN;
         }
         if (start.isBefore(Play.EARLIEST) || start.isAfter(latest)) {
-            builder.lose("offline_timestamp: is no time between 2000 and ts, so ts stands for the play's end");
+            builder.recordDrop("offline_timestamp: is no time between 2000 and ts, so ts stands for the play's end");
             return null;
         }
         return start;

@@ -55,9 +55,9 @@ record CsvDialect(CSVFormat format, CsvColumns columns, int linesAbove, Layout l
             }
         }
         for (CSVFormat format : FORMATS) {
-            CsvDialect shape = headerless(lines, format, layouts.headerless());
-            if (shape != null) {
-                return shape;
+            CsvDialect dialect = headerless(lines, format, layouts.headerless());
+            if (dialect != null) {
+                return dialect;
             }
         }
         for (int i = 1; i < lines.size(); i++) {
@@ -69,7 +69,7 @@ record CsvDialect(CSVFormat format, CsvColumns columns, int linesAbove, Layout l
     }
 
     /** The cells up to the last that holds something. */
-    static List<String> filled(CSVRecord record) {
+    static List<String> withoutTrailingBlanks(CSVRecord record) {
         int end = record.size();
         while (end > 0 && record.get(end - 1).isBlank()) {
             end--;
@@ -79,7 +79,7 @@ record CsvDialect(CSVFormat format, CsvColumns columns, int linesAbove, Layout l
 
     /** A player's quotes are part of the title. A spreadsheet saves the log like any CSV, and pads its first line. */
     private static CsvDialect scrobblerLog(List<String> lines, int start, ScrobblerLog layout) {
-        CsvColumns usual = new CsvColumns(ScrobblerLog.COLUMNS);
+        CsvColumns defaultColumns = new CsvColumns(ScrobblerLog.COLUMNS);
         boolean isPadded = lines.get(start).contains("\t");
         for (String line : lines.subList(start, lines.size())) {
             for (CSVFormat format : FORMATS) {
@@ -90,12 +90,12 @@ record CsvDialect(CSVFormat format, CsvColumns columns, int linesAbove, Layout l
                 if (layout.recognises(named.header())) {
                     return new CsvDialect(actual, named, start, layout);
                 }
-                if (ScrobblerLog.isRated(usual.row(0, cells))) {
-                    return new CsvDialect(actual, usual, start, layout);
+                if (ScrobblerLog.isRated(defaultColumns.row(0, cells))) {
+                    return new CsvDialect(actual, defaultColumns, start, layout);
                 }
             }
         }
-        return new CsvDialect(UNQUOTED_TABS, usual, start, layout);
+        return new CsvDialect(UNQUOTED_TABS, defaultColumns, start, layout);
     }
 
     /** The first row with a fourth cell decides: if that is no date, it is a header that we do not understand. */
@@ -119,7 +119,10 @@ record CsvDialect(CSVFormat format, CsvColumns columns, int linesAbove, Layout l
 
     private static List<String> cells(String line, CSVFormat format) {
         try (CSVParser parser = CSVParser.parse(line, format)) {
-            return parser.stream().findFirst().map(CsvDialect::filled).orElse(List.of());
+            return parser.stream()
+                    .findFirst()
+                    .map(CsvDialect::withoutTrailingBlanks)
+                    .orElse(List.of());
         } catch (IOException | UncheckedIOException notThisFormat) {
             return List.of();
         }

@@ -32,14 +32,14 @@ public final class CsvRowReader implements RowReader {
 
     @Override
     public void forEach(BiConsumer<Layout, Row> action) throws IOException, UnknownFileException {
-        CsvDialect shape = CsvDialect.of(text.head(), layouts);
-        shape.columns().addTo(usage);
+        CsvDialect dialect = CsvDialect.of(text.head(), layouts);
+        dialect.columns().addTo(usage);
         BufferedReader reader = new BufferedReader(text);
-        while (line <= shape.linesAbove() && reader.readLine() != null) {
+        while (line <= dialect.linesAbove() && reader.readLine() != null) {
             line++;
         }
-        try (CSVParser parser = CSVParser.parse(reader, shape.format())) {
-            read(parser, shape, action);
+        try (CSVParser parser = CSVParser.parse(reader, dialect.format())) {
+            read(parser, dialect, action);
         } catch (UncheckedIOException e) {
             if (e.getCause() instanceof CSVException) {
                 throw new AbortImportException(
@@ -54,25 +54,25 @@ public final class CsvRowReader implements RowReader {
         return line;
     }
 
-    private void read(CSVParser parser, CsvDialect shape, BiConsumer<Layout, Row> action) {
-        int width = shape.columns().size();
-        boolean allWereWhole = true;
+    private void read(CSVParser parser, CsvDialect dialect, BiConsumer<Layout, Row> action) {
+        int width = dialect.columns().size();
+        boolean allRowsComplete = true;
         for (Iterator<CSVRecord> records = parser.iterator(); records.hasNext(); ) {
             CSVRecord record = records.next();
             text.rowEnded();
-            long nextLine = shape.linesAbove() + parser.getCurrentLineNumber() + 1;
-            List<String> cells = CsvDialect.filled(record);
+            long nextLine = dialect.linesAbove() + parser.getCurrentLineNumber() + 1;
+            List<String> cells = CsvDialect.withoutTrailingBlanks(record);
             if (!cells.isEmpty()
-                    && !shape.columns().isHeader(cells)
-                    && !shape.layout().readComment(cells)) {
+                    && !dialect.columns().isHeader(cells)
+                    && !dialect.layout().readComment(cells)) {
                 if (record.size() < width) {
-                    if (allWereWhole && !records.hasNext() && !text.endsWithLineBreak()) {
+                    if (allRowsComplete && !records.hasNext() && !text.endsWithLineBreak()) {
                         throw new AbortImportException(
                                 "the file ends in the middle of a row. Export or copy it again.");
                     }
-                    allWereWhole = false;
+                    allRowsComplete = false;
                 }
-                action.accept(shape.layout(), row(record, cells, shape.columns()));
+                action.accept(dialect.layout(), row(record, cells, dialect.columns()));
             }
             line = nextLine;
         }
@@ -80,8 +80,8 @@ public final class CsvRowReader implements RowReader {
 
     private Row row(CSVRecord record, List<String> cells, CsvColumns columns) {
         if (cells.size() > columns.size()) {
-            return Row.broken(line, "has more cells than there are columns; quote a text that holds the separator");
+            return Row.malformed(line, "has more cells than there are columns; quote a text that holds the separator");
         }
-        return record.size() == 1 ? Row.broken(line, "has no separator") : columns.row(line, cells);
+        return record.size() == 1 ? Row.malformed(line, "has no separator") : columns.row(line, cells);
     }
 }

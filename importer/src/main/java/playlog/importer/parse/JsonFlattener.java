@@ -69,7 +69,7 @@ final class JsonFlattener {
                     }
                 }
                 case START_OBJECT -> rowOrWrapper();
-                default -> rows.accept(Row.broken(line.getAsLong(), "is not a JSON object"));
+                default -> rows.accept(Row.malformed(line.getAsLong(), "is not a JSON object"));
             }
         }
 
@@ -84,7 +84,7 @@ final class JsonFlattener {
                 JsonPath path = root.child(name);
                 JsonToken token = parser.nextToken();
                 if (mayBePage && token == JsonToken.START_OBJECT && name.equals("track")) {
-                    mayBePage = loneTrack(row, path);
+                    mayBePage = readSingleTrack(row, path);
                     hasTracks |= mayBePage;
                     name = parser.hasToken(JsonToken.FIELD_NAME) ? parser.currentName() : null;
                     continue;
@@ -110,19 +110,19 @@ final class JsonFlattener {
          * A page's only track comes without an array, so only the next key tells it from the track inside a scrobble.
          * Returns whether it was a page's, with the parser on that key.
          */
-        private boolean loneTrack(Row row, JsonPath path) throws IOException {
+        private boolean readSingleTrack(Row row, JsonPath path) throws IOException {
             long start = line.getAsLong();
             try (TokenBuffer track = new TokenBuffer(parser)) {
                 track.copyCurrentStructure(parser);
                 String next = parser.nextFieldName();
                 boolean isPage = next == null || next.equals(PAGING);
-                Walk again = new Walk(track.asParserOnFirstToken(), () -> start, rows);
+                Walk replay = new Walk(track.asParserOnFirstToken(), () -> start, rows);
                 if (isPage) {
-                    Row own = new Row(start);
-                    again.fields(own, root);
-                    rows.accept(own);
+                    Row trackRow = new Row(start);
+                    replay.fields(trackRow, root);
+                    rows.accept(trackRow);
                 } else {
-                    again.field(row, path);
+                    replay.field(row, path);
                 }
                 return isPage;
             }
@@ -141,7 +141,7 @@ final class JsonFlattener {
                 row.put(path.key(), token);
                 fields(row, path);
             } else {
-                path.noteAsColumn();
+                path.recordAsColumn();
                 row.put(
                         path.key(),
                         token == JsonToken.START_ARRAY && path.key().endsWith("artists") ? artists() : leaf());

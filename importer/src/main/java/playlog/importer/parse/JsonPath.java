@@ -22,7 +22,7 @@ final class JsonPath {
     private final String name;
     private final boolean isRoot;
     private final Map<String, JsonPath> children = new HashMap<>();
-    private boolean isNoted;
+    private boolean isRecorded;
 
     private JsonPath(Tree tree, String key, String name, boolean isRoot) {
         this.tree = tree;
@@ -58,9 +58,9 @@ final class JsonPath {
         return key.length() > ColumnUsage.MAX_NAME_CHARS;
     }
 
-    void noteAsColumn() {
-        if (!isNoted) {
-            isNoted = true;
+    void recordAsColumn() {
+        if (!isRecorded) {
+            isRecorded = true;
             tree.usage.found(key, name);
         }
     }

@@ -33,15 +33,15 @@ public final class JsonRowReader implements RowReader {
     private final boolean namedDirectly;
     private final boolean isLines;
     private final Layouts layouts;
-    private final JsonFlattener objects;
-    private final List<Row> waiting = new ArrayList<>();
+    private final JsonFlattener flattener;
+    private final List<Row> pendingRows = new ArrayList<>();
     private @Nullable Layout layout;
     private long line = 1;
 
     public JsonRowReader(PeekableReader text, InputFile source, ColumnUsage usage) {
         this.text = text;
         namedDirectly = source.namedDirectly();
-        objects = new JsonFlattener(usage);
+        flattener = new JsonFlattener(usage);
         Matcher firstLine = JSON_LINES.matcher(text.head());
         // A head that ends on a brace by chance is not a whole line.
         isLines = firstLine.lookingAt() && (!firstLine.group(1).isEmpty() || text.isAllInHead());
@@ -59,7 +59,7 @@ public final class JsonRowReader implements RowReader {
             if (isLines) {
                 lines(row -> accept(row, action));
             } else {
-                objects.ofDocument(text, row -> accept(row, action));
+                flattener.ofDocument(text, row -> accept(row, action));
             }
         } catch (JsonProcessingException | NumberFormatException e) {
             if (e instanceof JsonProcessingException json && json.getLocation() != null) {
@@ -74,7 +74,7 @@ public final class JsonRowReader implements RowReader {
             }
             throw new UnknownFileException("is JSON whose first object is over 1 MiB, so not a list of plays");
         }
-        if (!waiting.isEmpty()) {
+        if (!pendingRows.isEmpty()) {
             throw unknown();
         }
         if (layout == null && !namedDirectly) {
@@ -103,9 +103,9 @@ public final class JsonRowReader implements RowReader {
                 malformed = null;
             }
             try {
-                objects.ofLine(json, number).forEach(rows);
+                flattener.ofLine(json, number).forEach(rows);
             } catch (JsonProcessingException | NumberFormatException e) {
-                malformed = Row.broken(number, "is malformed JSON");
+                malformed = Row.malformed(number, "is malformed JSON");
             }
             line = number + 1;
         }
@@ -121,27 +121,28 @@ public final class JsonRowReader implements RowReader {
      * @throws UnknownFileException if it is plainly one of a download's other files
      */
     private AbortImportException malformed(String part) throws UnknownFileException {
-        if (!namedDirectly && layout == null && isPlainlyNoHistory()) {
+        if (!namedDirectly && layout == null && isClearlyNotHistory()) {
             throw new UnknownFileException("is malformed JSON that names no time, so not a history");
         }
         return new AbortImportException(part + " is malformed or cut short. Export or copy the file again.");
     }
 
     /** Every history has a time in its first row, which a file that ends inside that row may not have reached. */
-    private boolean isPlainlyNoHistory() {
+    private boolean isClearlyNotHistory() {
         String head = text.head().strip();
         Row keys = new Row(line);
         KEY.matcher(head).results().forEach(key -> keys.put(Row.key(key.group(1)), null));
-        boolean endsInFirstRow = waiting.isEmpty() && text.isAllInHead() && !head.endsWith("}") && !head.endsWith("]");
+        boolean endsInFirstRow =
+                pendingRows.isEmpty() && text.isAllInHead() && !head.endsWith("}") && !head.endsWith("]");
         return !endsInFirstRow && !Layouts.hasTime(keys);
     }
 
     /** A file that is refused by name gets that reason instead. */
     private UnknownFileException unknown() throws UnknownFileException {
-        for (Row row : waiting) {
+        for (Row row : pendingRows) {
             layouts.requireNotRefused(row);
         }
-        Layouts.NearMiss nearMiss = layouts.nearMiss(waiting.get(0));
+        Layouts.NearMiss nearMiss = layouts.nearMiss(pendingRows.get(0));
         return new UnknownFileException(
                 nearMiss == null ? UNKNOWN : UNKNOWN + ", and has no key named " + nearMiss.column());
     }
@@ -154,18 +155,18 @@ public final class JsonRowReader implements RowReader {
         }
         Layout found = layout;
         if (found == null) {
-            waiting.add(row);
-            if (waiting.size() == ROWS_SEARCHED) {
+            pendingRows.add(row);
+            if (pendingRows.size() == ROWS_SEARCHED) {
                 throw new NoLayoutException();
             }
             return;
         }
-        waiting.forEach(earlier -> hand(found, earlier, action));
-        waiting.clear();
-        hand(found, row, action);
+        pendingRows.forEach(earlier -> emit(found, earlier, action));
+        pendingRows.clear();
+        emit(found, row, action);
     }
 
-    private void hand(Layout found, Row row, BiConsumer<Layout, Row> action) {
+    private void emit(Layout found, Row row, BiConsumer<Layout, Row> action) {
         line = row.line();
         if (isError(row) && !found.recognises(row)) {
             throw new AbortImportException(

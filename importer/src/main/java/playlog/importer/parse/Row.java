@@ -28,7 +28,7 @@ public final class Row {
     }
 
     /** A row that is counted, but whose values cannot be trusted. */
-    static Row broken(long line, String defect) {
+    static Row malformed(long line, String defect) {
         Row row = new Row(line);
         row.defect = defect;
         return row;
@@ -82,7 +82,7 @@ public final class Row {
         return line;
     }
 
-    public void requireIntact() throws InvalidEventException {
+    public void requireWellFormed() throws InvalidEventException {
         if (defect != null) {
             throw new InvalidEventException("row", defect);
         }

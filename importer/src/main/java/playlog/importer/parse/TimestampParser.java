@@ -30,7 +30,7 @@ public final class TimestampParser {
 
     private static final Pattern EPOCH = Pattern.compile("\\d{1,20}(\\.\\d{1,20})?");
     private static final Pattern DAY_NUMBER = Pattern.compile("[3-6]\\d{4}(\\.\\d+)?");
-    private static final Pattern WRITTEN = Pattern.compile("""
+    private static final Pattern DATE_TIME = Pattern.compile("""
             (?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\\h+)?
             (\\d{1,4}|[a-z]{3,9}) ([-/.\\h]+) (\\d{1,2}|[a-z]{3,9}) [-/.,\\h]+ (\\d{1,4})
             (?:T|,?\\h+(?:at\\h)?)
@@ -69,11 +69,11 @@ public final class TimestampParser {
             if (isPlainUtc(text)) {
                 return Timestamps.parse(text);
             }
-            Matcher written = WRITTEN.matcher(text);
-            if (written.matches()) {
-                return date(written)
-                        .atTime(time(written))
-                        .atZone(zone(written, layoutZone))
+            Matcher match = DATE_TIME.matcher(text);
+            if (match.matches()) {
+                return date(match)
+                        .atTime(time(match))
+                        .atZone(zone(match, layoutZone))
                         .toInstant();
             }
             throw unreadable();
@@ -112,11 +112,11 @@ public final class TimestampParser {
         return Timestamps.ofEpoch(new BigDecimal(number));
     }
 
-    private LocalDate date(Matcher written) {
-        String first = written.group(1);
-        String second = written.group(3);
-        String third = written.group(4);
-        return switch (order(first, written.group(2), second, third)) {
+    private LocalDate date(Matcher match) {
+        String first = match.group(1);
+        String second = match.group(3);
+        String third = match.group(4);
+        return switch (order(first, match.group(2), second, third)) {
             case DMY -> LocalDate.of(year(third), month(second), Integer.parseInt(first));
             case MDY -> LocalDate.of(year(third), month(first), Integer.parseInt(second));
             case YMD -> LocalDate.of(year(first), month(second), Integer.parseInt(third));
@@ -179,26 +179,26 @@ public final class TimestampParser {
         return 0;
     }
 
-    private static LocalTime time(Matcher written) {
-        int hour = Integer.parseInt(written.group(5));
-        String half = written.group(9);
-        if (half != null && hour <= 12) {
-            hour = hour % 12 + (half.equalsIgnoreCase("pm") ? 12 : 0);
+    private static LocalTime time(Matcher match) {
+        int hour = Integer.parseInt(match.group(5));
+        String amPm = match.group(9);
+        if (amPm != null && hour <= 12) {
+            hour = hour % 12 + (amPm.equalsIgnoreCase("pm") ? 12 : 0);
         }
-        String second = written.group(7);
-        String fraction = written.group(8);
+        String second = match.group(7);
+        String fraction = match.group(8);
         return LocalTime.of(
                 hour,
-                Integer.parseInt(written.group(6)),
+                Integer.parseInt(match.group(6)),
                 second == null ? 0 : Integer.parseInt(second),
                 fraction == null ? 0 : Integer.parseInt((fraction + "00").substring(0, 3)) * 1_000_000);
     }
 
-    private ZoneId zone(Matcher written, @Nullable ZoneId layoutZone) {
-        if (written.group(11) != null) {
-            return ZoneOffset.of(written.group(11));
+    private ZoneId zone(Matcher match, @Nullable ZoneId layoutZone) {
+        if (match.group(11) != null) {
+            return ZoneOffset.of(match.group(11));
         }
-        if (written.group(10) != null) {
+        if (match.group(10) != null) {
             return UTC;
         }
         return layoutZone != null ? layoutZone : givenZone();

@@ -27,13 +27,13 @@ public final class FileReport {
 
     private final String name;
     private final Map<String, Occurrences> skips = new LinkedHashMap<>();
-    private final Map<String, Occurrences> lostValues = new LinkedHashMap<>();
+    private final Map<String, Occurrences> droppedValues = new LinkedHashMap<>();
     private final ColumnUsage columns = new ColumnUsage();
     private String layout = "empty";
     private long read;
     private long published;
     private long duplicates;
-    private long broken;
+    private long invalid;
 
     public FileReport(String name) {
         this.name = name;
@@ -52,17 +52,17 @@ public final class FileReport {
         duplicates++;
     }
 
-    public void leftOut(long line, String reason) {
-        note(skips, line, reason);
+    public void skipped(long line, String reason) {
+        addOccurrence(skips, line, reason);
     }
 
-    public void broken(long line, String reason) {
-        broken++;
-        note(skips, line, reason);
+    public void invalid(long line, String reason) {
+        invalid++;
+        addOccurrence(skips, line, reason);
     }
 
-    public void lostValue(long line, String reason) {
-        note(lostValues, line, reason);
+    public void droppedValue(long line, String reason) {
+        addOccurrence(droppedValues, line, reason);
     }
 
     public String name() {
@@ -78,22 +78,22 @@ public final class FileReport {
     }
 
     RowCounts counts() {
-        return new RowCounts(read, published, duplicates, total(skips), broken, total(lostValues));
+        return new RowCounts(read, published, duplicates, total(skips), invalid, total(droppedValues));
     }
 
     Map<String, Occurrences> skips() {
         return skips;
     }
 
-    Map<String, Occurrences> lostValues() {
-        return lostValues;
+    Map<String, Occurrences> droppedValues() {
+        return droppedValues;
     }
 
     private static long total(Map<String, Occurrences> reasons) {
         return reasons.values().stream().mapToLong(Occurrences::count).sum();
     }
 
-    private static void note(Map<String, Occurrences> reasons, long line, String reason) {
+    private static void addOccurrence(Map<String, Occurrences> reasons, long line, String reason) {
         Occurrences occurrences = reasons.computeIfAbsent(reason, unseen -> new Occurrences());
         if (occurrences.count++ < MAX_LINES) {
             occurrences.lines.add(line);

@@ -81,7 +81,7 @@ public final class ImportReport {
     public void requireUsableRows() {
         for (FileReport file : files) {
             if (file.counts().read() > 0
-                    && file.counts().broken() == file.counts().read()) {
+                    && file.counts().invalid() == file.counts().read()) {
                 throw new FailureException(TerminalText.escape("No row of %s can be used (%s). Correct the file."
                         .formatted(file.name(), file.skips().keySet().iterator().next())));
             }

@@ -19,7 +19,7 @@ public final class JsonReport {
             ObjectNode entry = files.addObject().put("file", file.name()).put("layout", file.layout());
             counts(entry, file.counts());
             reasons(entry.putArray("skipped_reasons"), file.skips());
-            reasons(entry.putArray("values_left_out_reasons"), file.lostValues());
+            reasons(entry.putArray("values_left_out_reasons"), file.droppedValues());
             ObjectNode fields = entry.putObject("fields");
             file.columns().fields().forEach((field, names) -> names.forEach(fields.putArray(field.key())::add));
             file.columns().ignored().forEach(entry.putArray("ignored")::add);
@@ -42,7 +42,7 @@ public final class JsonReport {
                 .put("published", counts.published())
                 .put("duplicates", counts.duplicates())
                 .put("skipped", counts.skipped())
-                .put("values_left_out", counts.lostValues());
+                .put("values_left_out", counts.droppedValues());
     }
 
     private static void reasons(ArrayNode json, Map<String, FileReport.Occurrences> reasons) {

@@ -3,10 +3,10 @@ package playlog.importer.report;
 /**
  * Every row read is published, a duplicate or skipped.
  *
- * @param broken the skipped rows that break a rule, unlike podcasts or plays outside the window
- * @param lostValues optional values left out of rows that were kept
+ * @param invalid the skipped rows that break a rule, unlike podcasts or plays outside the window
+ * @param droppedValues optional values left out of rows that were kept
  */
-public record RowCounts(long read, long published, long duplicates, long skipped, long broken, long lostValues) {
+public record RowCounts(long read, long published, long duplicates, long skipped, long invalid, long droppedValues) {
     static final RowCounts NONE = new RowCounts(0, 0, 0, 0, 0, 0);
 
     RowCounts plus(RowCounts other) {
@@ -15,7 +15,7 @@ public record RowCounts(long read, long published, long duplicates, long skipped
                 published + other.published,
                 duplicates + other.duplicates,
                 skipped + other.skipped,
-                broken + other.broken,
-                lostValues + other.lostValues);
+                invalid + other.invalid,
+                droppedValues + other.droppedValues);
     }
 }

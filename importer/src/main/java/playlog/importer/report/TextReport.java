@@ -23,7 +23,7 @@ public final class TextReport {
             line(file.name() + ": " + file.layout() + ", " + count(file.counts().read(), "row"));
             columns(file.columns());
             file.skips().forEach((reason, where) -> reason("skipped " + count(where.count(), "row"), reason, where));
-            file.lostValues()
+            file.droppedValues()
                     .forEach((reason, where) -> reason("left out " + count(where.count(), "value"), reason, where));
         }
         report.passedOver().forEach((name, reason) -> line("Passed over " + name + ": it " + reason));

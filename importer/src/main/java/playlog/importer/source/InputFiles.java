@@ -32,15 +32,15 @@ public final class InputFiles {
 
     private static final byte[] ZIP_START = {'P', 'K', 3, 4};
 
-    public interface Reading {
+    public interface Handler {
         /** Returns whether the source was read to its end, and not passed over. */
         boolean read(InputFile source) throws IOException;
     }
 
-    private final Reading reading;
+    private final Handler handler;
 
-    public InputFiles(Reading reading) {
-        this.reading = reading;
+    public InputFiles(Handler handler) {
+        this.handler = handler;
     }
 
     public static void requireReadable(Path path) {
@@ -90,7 +90,7 @@ public final class InputFiles {
         boolean isZip = Arrays.equals(bytes.readNBytes(ZIP_START.length), ZIP_START);
         bytes.reset();
         if (!isZip) {
-            reading.read(new InputFile(name, bytes, file == null ? 0 : Files.size(file), namedDirectly));
+            handler.read(new InputFile(name, bytes, file == null ? 0 : Files.size(file), namedDirectly));
         } else if (file != null) {
             zip(name, file);
         } else {
@@ -122,7 +122,7 @@ public final class InputFiles {
                 // The limit holds even if the zip understates a size.
                 try (CheckedInputStream bytes =
                         new CheckedInputStream(limited(zip.getInputStream(entry), entry.getSize()), new CRC32())) {
-                    if (reading.read(new InputFile(name + "/" + entry.getName(), bytes, entry.getSize(), false))
+                    if (handler.read(new InputFile(name + "/" + entry.getName(), bytes, entry.getSize(), false))
                             && bytes.getChecksum().getValue() != entry.getCrc()) {
                         throw new ZipException("wrong checksum");
                     }

@@ -29,17 +29,17 @@ import playlog.model.Track;
 import playlog.model.User;
 
 class DeduplicatorTest {
-    private static final long AMPLE = 1 << 26;
+    private static final long MAX_BYTES = 1 << 26;
 
     @Property(seed = "1", tries = 300)
-    void leavingOutRepeatsNeverChangesWhatIsStored(@ForAll("events") List<Event> events) {
-        var deduplicator = new Deduplicator(AMPLE);
+    void droppingDuplicatesNeverChangesWhatIsStored(@ForAll("events") List<Event> events) {
+        var deduplicator = new Deduplicator(MAX_BYTES);
         Map<Object, Event> stored = new HashMap<>();
 
         for (Event event : events) {
             Map<Object, Event> before = Map.copyOf(stored);
             apply(event, stored);
-            if (deduplicator.changesNothing(event)) {
+            if (deduplicator.isDuplicate(event)) {
                 assertThat(stored).isEqualTo(before);
             } else if (stored.equals(before)) {
                 // Only a removal is sent without need: it may concern what an earlier run stored.
@@ -49,8 +49,8 @@ class DeduplicatorTest {
     }
 
     @Example
-    void everyPartOfAPlaysIdentityTellsItApart() {
-        var deduplicator = new Deduplicator(AMPLE);
+    void playsThatDifferInAnyKeyPartAreDistinct() {
+        var deduplicator = new Deduplicator(MAX_BYTES);
         UUID user = new UUID(0, 0);
         Instant time = Play.EARLIEST;
 
@@ -62,25 +62,25 @@ class DeduplicatorTest {
                         new Play(user, new PlayKey(time, "ab", "c", "", 1, 1)),
                         new Play(user, new PlayKey(time, "ab", "c", "d", 2, 1)),
                         new Play(user, new PlayKey(time, "ab", "c", "d", 1, 2))))
-                .noneMatch(deduplicator::changesNothing)
-                .allMatch(deduplicator::changesNothing);
+                .noneMatch(deduplicator::isDuplicate)
+                .allMatch(deduplicator::isDuplicate);
     }
 
     @Example
-    void growingLosesNothing() {
-        var deduplicator = new Deduplicator(AMPLE);
+    void growingTheTableKeepsEveryEntry() {
+        var deduplicator = new Deduplicator(MAX_BYTES);
 
-        assertThat(many().filter(deduplicator::changesNothing)).isEmpty();
-        assertThat(many().allMatch(deduplicator::changesNothing)).isTrue();
-        assertThat(deduplicator.hasForgotten()).isFalse();
+        assertThat(many().filter(deduplicator::isDuplicate)).isEmpty();
+        assertThat(many().allMatch(deduplicator::isDuplicate)).isTrue();
+        assertThat(deduplicator.hasEvicted()).isFalse();
     }
 
     @Example
     void runningOutOfMemoryDropsNoPlay() {
         var deduplicator = new Deduplicator(0);
 
-        assertThat(many().filter(deduplicator::changesNothing)).isEmpty();
-        assertThat(deduplicator.hasForgotten()).isTrue();
+        assertThat(many().filter(deduplicator::isDuplicate)).isEmpty();
+        assertThat(deduplicator.hasEvicted()).isTrue();
     }
 
     @Provide

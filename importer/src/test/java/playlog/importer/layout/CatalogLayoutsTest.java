@@ -38,7 +38,7 @@ class CatalogLayoutsTest {
     }
 
     @Test
-    void aValueThatBreaksARuleCostsOnlyItself() {
+    void anInvalidOptionalValueIsDroppedAndItsRowKept() {
         ImportFixture run = ImportFixture.of(ImportFixture.file(folder, """
                 Name;Type;Country;Founded;Born;Died
                 The Gulls;Band;Wales;1.990;1970;
@@ -54,7 +54,7 @@ class CatalogLayoutsTest {
                         new Performer("The Gulls", "band", "Wales", null, null, 1990),
                         new Performer("Ada", "musician", null, null, 2020, null),
                         new Performer("Bo", null, null, null, null, null));
-        assertThat(run.lostValues())
+        assertThat(run.droppedValues())
                 .containsExactly(
                         "born: a band has no birth year [2]",
                         "born: must be a number [3]",
@@ -71,7 +71,7 @@ class CatalogLayoutsTest {
 
         assertThat(run.events()).containsExactly(new Track("Tide", 1999, 2, "Flow", null));
         assertThat(run.skips()).containsExactly("number: must be a number [2]");
-        assertThat(run.lostValues()).isEmpty();
+        assertThat(run.droppedValues()).isEmpty();
     }
 
     @ParameterizedTest

@@ -81,7 +81,7 @@ class HistoryLayoutsTest {
                         new Play(USER, new PlayKey(Instant.ofEpochSecond(1700000200), "Flow", "The Gulls", "", 0, 0))
                                 .withLength(90))
                 .isEqualTo(read("[" + first + "," + second + "]").events());
-        assertThat(lines.lostValues()).containsExactly("number: must be a number [2]");
+        assertThat(lines.droppedValues()).containsExactly("number: must be a number [2]");
     }
 
     @ParameterizedTest
@@ -141,7 +141,7 @@ class HistoryLayoutsTest {
                 read("time,artist,track,duration\n1700000000,The Gulls,Ebb,184600\n1700000200,The Gulls,Flow,3:05\n");
 
         assertThat(run.events()).map(event -> ((Play) event).length()).containsExactly(null, 185);
-        assertThat(run.lostValues()).singleElement().asString().contains("duration_ms");
+        assertThat(run.droppedValues()).singleElement().asString().contains("duration_ms");
     }
 
     @ParameterizedTest
@@ -157,29 +157,29 @@ class HistoryLayoutsTest {
         ImportFixture run = ImportFixture.forUser(ImportFixture.json(folder, text));
 
         assertThat(run.plays()).containsExactly("2023-11-14T22:13:20Z|Ebb|A");
-        assertThat(run.lostValues()).singleElement().asString().contains("looks like milliseconds");
+        assertThat(run.droppedValues()).singleElement().asString().contains("looks like milliseconds");
     }
 
     @Test
-    void aLongTrackKeepsALengthThatIsWrittenAsAClock() {
+    void aLongLengthInClockFormatIsKept() {
         assertThat(read("time,artist,track,duration\n1700000000,A,Ebb,3:00:00\n")
                         .plays())
                 .containsExactly("2023-11-14T22:13:20Z|Ebb|A|10800 s");
     }
 
     @Test
-    void anOptionalNumberThatIsGivenTwiceCostsOnlyItself() {
+    void anOptionalNumberGivenTwiceIsDroppedAndItsRowKept() {
         ImportFixture run = ImportFixture.forUser(ImportFixture.json(
                 folder,
                 "{'listened_at': 1700000000, 'track_metadata': {'track_name': 'Ebb', 'artist_name': 'A',"
                         + " 'additional_info': {'tracknumber': 2, 'track_number': 3}}}"));
 
         assertThat(run.plays()).containsExactly("2023-11-14T22:13:20Z|Ebb|A");
-        assertThat(run.lostValues()).singleElement().asString().contains("given twice");
+        assertThat(run.droppedValues()).singleElement().asString().contains("given twice");
     }
 
     @Test
-    void aRowThatCallsItselfALikeIsNoPlay() {
+    void aRowOfTypeLikeIsSkipped() {
         ImportFixture run = read("time,artist,track,Action\n1700000000,A,Ebb,play\n1700000100,A,Ebb,Love\n");
 
         assertThat(run.plays()).containsExactly("2023-11-14T22:13:20Z|Ebb|A");

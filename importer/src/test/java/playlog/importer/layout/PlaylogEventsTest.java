@@ -54,7 +54,7 @@ class PlaylogEventsTest {
     }
 
     @Test
-    void aBadLineCostsOnlyItself() {
+    void aBadLineIsSkippedAndTheRestImported() {
         ImportFixture run = ImportFixture.of(
                 ImportFixture.file(folder, "{\"title\": \"Ebb\"}\n{oops\n\n7\n" + lines(List.of(PLAY))));
 
@@ -65,7 +65,7 @@ class PlaylogEventsTest {
     }
 
     @Test
-    void aBrokenRemovalIsNeverMendedIntoSomethingElse() {
+    void anInvalidRemovalNeverBecomesAnotherEvent() {
         String text = lines(List.of(PLAY)) + """
                 {"type": "erase", "user_id": "$", "title": "Ebb"}
                 {"type": "remove", "user_id": "$", "timestamp": 1700000000, "title": "Ebb"}
@@ -102,7 +102,7 @@ class PlaylogEventsTest {
                 "{\"error\": \"Cassandra does not answer.\"}",
                 "{\"type\": \"about:blank\", \"title\": \"Service Unavailable\", \"status\": 503}"
             })
-    void anExportThatEndsInAnErrorDoesNotPassAsWhole(String error) {
+    void anExportThatEndsInAnErrorFails(String error) {
         assertThatThrownBy(() -> ImportFixture.of(ImportFixture.file(folder, lines(List.of(PLAY)) + error + "\n")))
                 .hasMessageContainingAll("line 2", "Export again");
     }

@@ -38,7 +38,7 @@ class ScrobblerLogTest {
 
     @ParameterizedTest
     @MethodSource("changes")
-    void timesAreWallClockTimesAndSkippedTracksAreNoPlays(UnaryOperator<String> change) {
+    void timesAreWallClockTimesAndSkippedTracksAreNotImported(UnaryOperator<String> change) {
         Path log = ImportFixture.file(folder, change.apply(START + COLUMNS + ROWS));
 
         ImportFixture run = ImportFixture.forUser(log, "--zone=Asia/Tokyo");
@@ -59,7 +59,7 @@ class ScrobblerLogTest {
     }
 
     @Test
-    void aSpreadsheetsQuotesAreNoPartOfTheTitle() {
+    void quotesAddedByASpreadsheetAreStripped() {
         String text = START.replace("\n", "\t".repeat(7) + "\n") + ROWS.replace("Ebb", "\"Ebb \"\"live\"\"\"");
 
         assertThat(ImportFixture.forUser(ImportFixture.file(folder, text), "--zone=UTC")

@@ -68,7 +68,7 @@ class ServiceExportsTest {
 
         assertThat(run.plays()).containsExactly(EBB + "|Tide|185 s", "2023-11-14T22:16:40Z|Flow|The Gulls");
         assertThat(run.count("skipped")).isOne();
-        assertThat(run.lostValues()).isEmpty();
+        assertThat(run.droppedValues()).isEmpty();
     }
 
     @Test
@@ -85,7 +85,7 @@ class ServiceExportsTest {
                         EBB + "|7000 ms",
                         "2023-11-14T22:20:00Z|Flow|The Gulls",
                         "2023-11-14T22:30:00Z|Surf|The Gulls|0 ms");
-        assertThat(run.lostValues()).isEmpty();
+        assertThat(run.droppedValues()).isEmpty();
     }
 
     @Test
@@ -163,7 +163,7 @@ class ServiceExportsTest {
             YouTube Takeout | [{'header': 'YouTube Music', 'title': 'Watched Ebb', 'time': '2023-11-14T22:13:20Z'}]
             Artist Name     | Song Name,Container Artist Name,Event Start Timestamp,Event Type
             """)
-    void whatCannotBeReadRightIsRefusedByNameEvenInADownload(String name, String text) throws IOException {
+    void unsupportedExportsAreRefusedByNameEvenInADownload(String name, String text) throws IOException {
         Path zip = ImportFixture.file(
                 folder, ImportFixture.zip("a.pdf", "%PDF", "b", text.replace('\'', '"'), "c.pdf", "%PDF"));
 
@@ -173,7 +173,7 @@ class ServiceExportsTest {
     }
 
     @Test
-    void aWebPageIsCalledOne() {
+    void anHtmlFileIsReportedAsAWebPage() {
         assertThatThrownBy(
                         () -> ImportFixture.forUser(ImportFixture.file(folder, "<html><head><title>History</title>")))
                 .hasMessageContainingAll("web page", "YouTube Takeout");

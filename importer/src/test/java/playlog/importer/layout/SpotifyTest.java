@@ -27,7 +27,7 @@ class SpotifyTest {
         "true,  -5,              2022-03-01T11:59:00Z,     1",
         "true,  1700000000,      2022-03-01T11:59:00Z,     1"
     })
-    void anOfflinePlayStartsWhenItsDeviceSaysIfThatCanBeTrue(String offline, String noted, String start, int lost) {
+    void anOfflinePlayStartsAtItsOfflineTimestampIfPlausible(String offline, String noted, String start, int lost) {
         ImportFixture run = ImportFixture.forUser(ImportFixture.json(folder, "[" + syncedAtNoon(offline, noted) + "]"));
 
         assertThat(run.plays()).containsExactly(start + "|Ebb|60000 ms");
@@ -44,7 +44,7 @@ class SpotifyTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"true", "True", "TRUE", "1"})
-    void aCsvMaySpellOfflineAsItsToolDoes(String yes) {
+    void theOfflineFlagMayHaveAnyCommonCsvSpelling(String yes) {
         String text = "ts,ms_played,track_name,offline,offline_timestamp\n2022-03-01 12:00,5,Ebb,%s,1646038800\n";
 
         assertThat(ImportFixture.forUser(ImportFixture.file(folder, text.formatted(yes)))

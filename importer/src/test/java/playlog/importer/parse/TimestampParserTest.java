@@ -36,7 +36,7 @@ class TimestampParserTest {
                 "01-JUL-24 14:00",
                 "Monday, July 1, 2024 at 2:00\u202FPM"
             })
-    void readsTheUsualSpellings(String text) throws InvalidEventException {
+    void readsCommonFormats(String text) throws InvalidEventException {
         assertThat(inBerlin.parse(text, null)).isEqualTo("2024-07-01T12:00:00Z");
     }
 
@@ -57,7 +57,7 @@ class TimestampParserTest {
                 "-5",
                 "n/a"
             })
-    void refusesWhatIsNoTime(String text) {
+    void rejectsInvalidTimestamps(String text) {
         assertThatThrownBy(() -> inBerlin.parse(text, null)).isInstanceOf(InvalidEventException.class);
     }
 
@@ -75,7 +75,7 @@ class TimestampParserTest {
 
     @ParameterizedTest
     @CsvSource({"DMY,2003-02-01T10:00:00Z", "MDY,2003-01-02T10:00:00Z", "YMD,2001-02-03T10:00:00Z"})
-    void theOptionSettlesTheOrder(TimestampParser.DateOrder order, Instant expected) throws InvalidEventException {
+    void theOptionSetsTheDateOrder(TimestampParser.DateOrder order, Instant expected) throws InvalidEventException {
         assertThat(new TimestampParser(UTC, order).parse("01/02/03 10:00", null))
                 .isEqualTo(expected);
     }
@@ -88,8 +88,8 @@ class TimestampParserTest {
         "YMD,24 Jan 2005,2005-01-24",
         "DMY,2024-Jan-05,2024-01-05"
     })
-    void theOptionSettlesWhichNumberIsTheYearBesideAMonthsName(
-            TimestampParser.DateOrder order, String date, String expected) throws InvalidEventException {
+    void theOptionSelectsTheYearInADateWithAMonthName(TimestampParser.DateOrder order, String date, String expected)
+            throws InvalidEventException {
         assertThat(new TimestampParser(UTC, order).parse(date + " 10:00", null)).isEqualTo(expected + "T10:00:00Z");
     }
 
@@ -101,7 +101,7 @@ class TimestampParserTest {
     }
 
     @Test
-    void anEarlierRowSettlesTheOrderAndALaterOneMayNotContradictIt() throws InvalidEventException {
+    void theDateOrderIsInferredFromAnEarlierRowAndMayNotChange() throws InvalidEventException {
         inBerlin.parse("1/31/2024 10:00", UTC);
 
         assertThat(inBerlin.parse("2/1/2024 10:00", UTC)).isEqualTo("2024-02-01T10:00:00Z");

@@ -78,7 +78,7 @@ class InputFilesTest {
     }
 
     @Test
-    void aHistoryCutShortIsNotPassedOver() throws IOException {
+    void aTruncatedHistoryIsNotPassedOver() throws IOException {
         Path zip = ImportFixture.file(folder, ImportFixture.zip("a.json", HISTORY, "b.json", HISTORY.substring(0, 20)));
 
         assertThatThrownBy(() -> ImportFixture.forUser(zip)).hasMessageContainingAll("b.json", "cut short");
@@ -92,7 +92,7 @@ class InputFilesTest {
                 "{'username': 'kim', 'email': }",
                 "[{'searchQuery': 'gulls'},\n{'searchQ"
             })
-    void malformedJsonThatIsPlainlyNoHistoryIsPassedOverUnlessNamed(String text) throws IOException {
+    void malformedJsonThatIsClearlyNotAHistoryIsPassedOverUnlessNamed(String text) throws IOException {
         ImportFixture run = ImportFixture.forUser(
                 ImportFixture.file(folder, ImportFixture.zip("a.json", HISTORY, "b.json", text.replace('\'', '"'))));
 
@@ -124,14 +124,16 @@ class InputFilesTest {
         assertThatThrownBy(() ->
                         ImportFixture.forUser(ImportFixture.file(folder, Arrays.copyOf(whole, whole.length - 30))))
                 .hasMessageContaining("cut short");
-        assertThatThrownBy(() -> ImportFixture.forUser(ImportFixture.file(folder, stating(whole, DIRECTORY_CRC, 1))))
+        assertThatThrownBy(() ->
+                        ImportFixture.forUser(ImportFixture.file(folder, withDirectoryField(whole, DIRECTORY_CRC, 1))))
                 .hasMessageContaining("wrong checksum");
     }
 
     @Test
     void aZipThatExpandsPastTheLimitIsRefusedBeforeItIsRead() throws IOException {
         Path zip = ImportFixture.file(
-                folder, stating(ImportFixture.zip("a.json", HISTORY), DIRECTORY_SIZE, InputFiles.MAX_ZIP_BYTES + 1));
+                folder,
+                withDirectoryField(ImportFixture.zip("a.json", HISTORY), DIRECTORY_SIZE, InputFiles.MAX_ZIP_BYTES + 1));
 
         assertThatThrownBy(() -> ImportFixture.forUser(zip)).hasMessageContaining("limit of 2 GiB");
     }
@@ -140,13 +142,14 @@ class InputFilesTest {
     void aZipIsReadNoFurtherThanTheSizeItStates() throws IOException {
         Path zip = ImportFixture.file(
                 folder,
-                stating(ImportFixture.zip("a.json", HISTORY + " ".repeat(999)), DIRECTORY_SIZE, HISTORY.length()));
+                withDirectoryField(
+                        ImportFixture.zip("a.json", HISTORY + " ".repeat(999)), DIRECTORY_SIZE, HISTORY.length()));
 
         assertThatThrownBy(() -> ImportFixture.forUser(zip)).hasMessageContaining("damaged");
     }
 
     /** The zip with one number changed in its directory's entry. */
-    private static byte[] stating(byte[] zip, int offset, long number) {
+    private static byte[] withDirectoryField(byte[] zip, int offset, long number) {
         int entry = new String(zip, StandardCharsets.ISO_8859_1).lastIndexOf("PK\1\2");
         byte[] changed = zip.clone();
         ByteBuffer.wrap(changed).order(ByteOrder.LITTLE_ENDIAN).putInt(entry + offset, (int) number);

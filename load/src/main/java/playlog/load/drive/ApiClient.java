@@ -38,7 +38,7 @@ public final class ApiClient implements AutoCloseable {
             new ObjectMapper().readerFor(Page.class).without(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
     /** Rides out a restart of the API, or a moment's overload. */
-    public static final Retry PATIENTLY = Retry.backoff(6, Duration.ofMillis(200))
+    public static final Retry RETRY_WHILE_UNREACHABLE = Retry.backoff(6, Duration.ofMillis(200))
             .filter(UnreachableException.class::isInstance)
             .onRetryExhaustedThrow((retry, last) -> last.failure());
 
@@ -76,7 +76,7 @@ public final class ApiClient implements AutoCloseable {
     }
 
     /** Whether the user has a play at this one's timestamp. */
-    public Mono<Boolean> holds(Play play) {
+    public Mono<Boolean> hasPlay(Play play) {
         Instant began = play.timestamp();
         return page(play.userId(), "limit=1&from=" + began + "&to=" + began.plusMillis(1))
                 .map(page -> !page.plays().isEmpty());
@@ -84,12 +84,12 @@ public final class ApiClient implements AutoCloseable {
 
     /** Every page of the user's plays, newest first. */
     public Flux<Page> history(UUID userId) {
-        return page(userId, "limit=1000").retryWhen(PATIENTLY).expand(page -> {
+        return page(userId, "limit=1000").retryWhen(RETRY_WHILE_UNREACHABLE).expand(page -> {
             String cursor = page.nextCursor();
             return cursor == null
                     ? Mono.empty()
                     : page(userId, "limit=1000&cursor=" + URLEncoder.encode(cursor, UTF_8))
-                            .retryWhen(PATIENTLY);
+                            .retryWhen(RETRY_WHILE_UNREACHABLE);
         });
     }
 

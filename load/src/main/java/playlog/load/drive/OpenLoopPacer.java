@@ -15,8 +15,8 @@ public final class OpenLoopPacer {
     }
 
     /** Waits until the turn is due, and returns that moment on the clock of {@link System#nanoTime}. */
-    long await(long turn) throws InterruptedException {
-        long due = perSecond == UNPACED ? System.nanoTime() : startNanos + (long) (turn * 1e9 / perSecond);
+    long await(long index) throws InterruptedException {
+        long due = perSecond == UNPACED ? System.nanoTime() : startNanos + (long) (index * 1e9 / perSecond);
         while (!Thread.interrupted()) {
             long early = due - System.nanoTime();
             if (early <= 0) {

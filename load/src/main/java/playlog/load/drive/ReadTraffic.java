@@ -25,7 +25,7 @@ public final class ReadTraffic {
         this.rate = rate;
     }
 
-    boolean wanted() {
+    boolean enabled() {
         return rate > 0;
     }
 
@@ -40,9 +40,9 @@ public final class ReadTraffic {
         return Flux.<Mono<?>>create(reads -> {
                     OpenLoopPacer pacer = new OpenLoopPacer(rate);
                     try {
-                        for (long turn = 0; wanted() && publishing.getAsBoolean(); turn++) {
-                            long due = pacer.await(turn);
-                            if (turn % PROFILE_ONE_IN == 0) {
+                        for (long index = 0; enabled() && publishing.getAsBoolean(); index++) {
+                            long due = pacer.await(index);
+                            if (index % PROFILE_ONE_IN == 0) {
                                 reads.next(timed(
                                         api.profile(workload.userId(random.nextInt(profiles))),
                                         metrics.profileReads(),

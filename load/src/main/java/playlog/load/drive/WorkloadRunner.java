@@ -48,8 +48,8 @@ public final class WorkloadRunner {
     }
 
     /** The outcome is handed over even when the run fails or is interrupted midway. */
-    public void run(Workload workload, long rate, Consumer<StepResult> outcomes) throws InterruptedException {
-        boolean sentBefore = ApiClient.await(api.holds(workload.event(0)));
+    public void run(Workload workload, long rate, Consumer<StepResult> onResult) throws InterruptedException {
+        boolean sentBefore = ApiClient.await(api.hasPlay(workload.event(0)));
         if (sentBefore) {
             progress.note(
                     "These plays are already stored, so freshness cannot be measured. Leave out --end for new ones.");
@@ -75,16 +75,16 @@ public final class WorkloadRunner {
             ApiClient.await(Mono.fromFuture(reading).thenReturn(true));
         } finally {
             reading.cancel(false);
-            outcomes.accept(new StepResult(
+            onResult.accept(new StepResult(
                     workload,
                     rate,
                     published.get(),
                     requireNonNullElse(publishing, since(start)),
                     allStored,
-                    metrics.freshness().endRun(),
+                    metrics.freshness().endStep(),
                     freshnessProbe.neverSeen(),
-                    metrics.profileReads().endRun(),
-                    metrics.historyReads().endRun(),
+                    metrics.profileReads().endStep(),
+                    metrics.historyReads().endStep(),
                     Math.round(metrics.readErrors().count() - earlierReadErrors)));
         }
     }
@@ -94,7 +94,7 @@ public final class WorkloadRunner {
         int profiles = Math.min(workload.users(), MAX_PROFILES);
         IntStream.range(0, profiles).mapToObj(workload::profileOf).forEach(producer::send);
         producer.flush();
-        if (reads.wanted()) {
+        if (reads.enabled()) {
             consumerLag.awaitStored(Topic.USERS);
         }
         return profiles;

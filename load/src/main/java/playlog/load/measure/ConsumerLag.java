@@ -18,13 +18,13 @@ public final class ConsumerLag implements AutoCloseable {
     private static final Duration POLL_INTERVAL = Duration.ofMillis(50);
 
     private final KafkaOptions kafka;
-    private final Duration patience;
+    private final Duration stallTimeout;
     private final Admin admin;
     private final TopicAdmin topics;
 
-    public ConsumerLag(KafkaOptions kafka, Duration patience) {
+    public ConsumerLag(KafkaOptions kafka, Duration stallTimeout) {
         this.kafka = kafka;
-        this.patience = patience;
+        this.stallTimeout = stallTimeout;
         admin = kafka.admin();
         topics = new TopicAdmin(kafka, admin);
     }
@@ -42,21 +42,22 @@ public final class ConsumerLag implements AutoCloseable {
     public void awaitStored(Topic topic) throws InterruptedException {
         List<TopicPartition> partitions = partitions(topic);
         Map<TopicPartition, Long> ends = topics.offsets(partitions, OffsetSpec.latest());
-        long fewest = Long.MAX_VALUE;
-        long movedAt = System.nanoTime();
+        long lowestLag = Long.MAX_VALUE;
+        long lastProgressNanos = System.nanoTime();
         while (true) {
-            long left = stored(partitions).entrySet().stream()
+            long lag = stored(partitions).entrySet().stream()
                     .mapToLong(stored -> Math.max(0, ends.getOrDefault(stored.getKey(), 0L) - stored.getValue()))
                     .sum();
-            if (left == 0) {
+            if (lag == 0) {
                 return;
-            } else if (left < fewest) {
-                fewest = left;
-                movedAt = System.nanoTime();
-            } else if (Duration.ofNanos(System.nanoTime() - movedAt).compareTo(patience) > 0) {
+            } else if (lag < lowestLag) {
+                lowestLag = lag;
+                lastProgressNanos = System.nanoTime();
+            } else if (Duration.ofNanos(System.nanoTime() - lastProgressNanos).compareTo(stallTimeout) > 0) {
                 throw new FailureException(
                         "%s records wait in Kafka, and group %s stored none for %s. Check that `playlog ingest` runs and is ready."
-                                .formatted(NumberFormats.count(left), kafka.groupId(), NumberFormats.option(patience)));
+                                .formatted(
+                                        NumberFormats.count(lag), kafka.groupId(), NumberFormats.option(stallTimeout)));
             }
             Thread.sleep(POLL_INTERVAL.toMillis());
         }

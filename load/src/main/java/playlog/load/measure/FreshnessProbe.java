@@ -15,14 +15,14 @@ import reactor.core.publisher.Mono;
 /** Measures freshness by asking the API for sampled plays until each appears. */
 public final class FreshnessProbe implements AutoCloseable {
     /** Each play's pause grows with the number awaited, so that a backlog does not flood the API with questions. */
-    private static final Duration PAUSE_PER_PLAY = Duration.ofMillis(4);
+    private static final Duration POLL_DELAY_PER_PLAY = Duration.ofMillis(4);
 
-    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
+    private static final Duration MAX_POLL_DELAY = Duration.ofSeconds(10);
 
     private final ApiClient api;
     private final LatencyRecorder freshness;
-    private final Disposable.Composite watches = Disposables.composite();
-    private final AtomicInteger awaited = new AtomicInteger();
+    private final Disposable.Composite subscriptions = Disposables.composite();
+    private final AtomicInteger pending = new AtomicInteger();
     private final AtomicInteger neverSeen = new AtomicInteger();
     private volatile boolean allStored;
     private volatile @Nullable Throwable failure;
@@ -33,14 +33,14 @@ public final class FreshnessProbe implements AutoCloseable {
     }
 
     public void watch(Play play, long dueNanos) {
-        awaited.incrementAndGet();
-        Disposable.Swap watch = Disposables.swap();
-        watches.add(watch);
-        watch.update(Mono.defer(() -> look(play))
-                .repeatWhenEmpty(misses -> misses.concatMap(miss -> Mono.delay(pause())))
+        pending.incrementAndGet();
+        Disposable.Swap subscription = Disposables.swap();
+        subscriptions.add(subscription);
+        subscription.update(Mono.defer(() -> poll(play))
+                .repeatWhenEmpty(misses -> misses.concatMap(miss -> Mono.delay(pollDelay())))
                 .doFinally(signal -> {
-                    watches.remove(watch);
-                    awaited.decrementAndGet();
+                    subscriptions.remove(subscription);
+                    pending.decrementAndGet();
                 })
                 .subscribe(seen -> {
                     if (seen) {
@@ -54,8 +54,8 @@ public final class FreshnessProbe implements AutoCloseable {
     /** To be called once everything is stored. Fails if the API still lacks a sampled play. */
     public void awaitAll() throws InterruptedException {
         allStored = true;
-        while (awaited.get() > 0 && failure == null) {
-            Thread.sleep(PAUSE_PER_PLAY.toMillis());
+        while (pending.get() > 0 && failure == null) {
+            Thread.sleep(POLL_DELAY_PER_PLAY.toMillis());
         }
         if (failure != null) {
             throw Exceptions.propagate(failure);
@@ -69,21 +69,21 @@ public final class FreshnessProbe implements AutoCloseable {
 
     @Override
     public void close() {
-        watches.dispose();
+        subscriptions.dispose();
     }
 
     /** Empty while the play may yet appear. */
-    private Mono<Boolean> look(Play play) {
+    private Mono<Boolean> poll(Play play) {
         if (allStored) {
-            return api.holds(play)
-                    .retryWhen(ApiClient.PATIENTLY)
+            return api.hasPlay(play)
+                    .retryWhen(ApiClient.RETRY_WHILE_UNREACHABLE)
                     .doOnError(error -> failure = error)
                     .onErrorReturn(false);
         }
-        return api.holds(play).onErrorReturn(false).filter(seen -> seen);
+        return api.hasPlay(play).onErrorReturn(false).filter(seen -> seen);
     }
 
-    private Duration pause() {
-        return Collections.min(List.of(PAUSE_PER_PLAY.multipliedBy(awaited.get()), LONGEST_PAUSE));
+    private Duration pollDelay() {
+        return Collections.min(List.of(POLL_DELAY_PER_PLAY.multipliedBy(pending.get()), MAX_POLL_DELAY));
     }
 }

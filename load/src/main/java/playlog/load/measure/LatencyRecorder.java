@@ -16,7 +16,7 @@ public final class LatencyRecorder {
 
     private final Timer timer;
     private final Recorder tick = new Recorder(SIGNIFICANT_DIGITS);
-    private final Recorder run = new Recorder(SIGNIFICANT_DIGITS);
+    private final Recorder step = new Recorder(SIGNIFICANT_DIGITS);
 
     public LatencyRecorder(Timer.Builder timer, MeterRegistry meters) {
         this.timer = timer.serviceLevelObjectives(BUCKETS).register(meters);
@@ -27,7 +27,7 @@ public final class LatencyRecorder {
         long nanos = System.nanoTime() - dueNanos;
         timer.record(Duration.ofNanos(nanos));
         tick.recordValue(nanos / 1000);
-        run.recordValue(nanos / 1000);
+        step.recordValue(nanos / 1000);
     }
 
     /** What was recorded since the last call. */
@@ -36,7 +36,7 @@ public final class LatencyRecorder {
     }
 
     /** What was recorded since the last call. */
-    public Percentiles endRun() {
-        return Percentiles.of(run.getIntervalHistogram());
+    public Percentiles endStep() {
+        return Percentiles.of(step.getIntervalHistogram());
     }
 }

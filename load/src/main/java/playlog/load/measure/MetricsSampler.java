@@ -78,12 +78,12 @@ public final class MetricsSampler implements AutoCloseable {
         double second = (System.nanoTime() - startNanos) / 1e9;
         long target = metrics.targetRate().get();
         // A commit that falls in a sliver of a second must not look like a burst.
-        double span = Math.max(second - previousSecond, INTERVAL.toMillis() / 1000.0);
+        double interval = Math.max(second - previousSecond, INTERVAL.toMillis() / 1000.0);
         Tick tick = new Tick(
                 second,
                 target == OpenLoopPacer.UNPACED ? Double.NaN : target,
-                (published - previouslyPublished) / span,
-                (stored - previouslyStored) / span,
+                (published - previouslyPublished) / interval,
+                (stored - previouslyStored) / interval,
                 position.map(known -> (double) known.end()).orElse(Double.NaN) - stored,
                 metrics.freshness().endTick(),
                 metrics.profileReads().endTick(),

@@ -23,10 +23,10 @@ public final class RunResult {
     public final List<MetricsSampler.Tick> ticks = new ArrayList<>();
 
     /** One outcome or, in a ramp, the warm-up's and then each step's. */
-    public final List<StepResult> outcomes = new ArrayList<>();
+    public final List<StepResult> steps = new ArrayList<>();
 
     /** Null unless every play was read back. */
-    public @Nullable VerificationResult findings;
+    public @Nullable VerificationResult verification;
 
     /** Why the run did not get to its end. */
     public @Nullable FailureException failure;
@@ -39,18 +39,18 @@ public final class RunResult {
     }
 
     public List<StepResult> rampSteps() {
-        return plan.step() == null ? List.of() : outcomes.stream().skip(1).toList();
+        return plan.stepDuration() == null ? List.of() : steps.stream().skip(1).toList();
     }
 
-    public boolean held(StepResult step) {
-        return step.keptFreshness(requireNonNull(plan.maxFreshness())) && step.readErrors() == 0;
+    public boolean passed(StepResult step) {
+        return step.meetsFreshness(requireNonNull(plan.maxFreshness())) && step.readErrors() == 0;
     }
 
     /** The outcome that the summary is about: the only one, or the ramp's fastest step that held. */
-    public Optional<StepResult> headline() {
-        return plan.step() == null
-                ? outcomes.stream().findFirst()
-                : rampSteps().stream().filter(this::held).max(Comparator.comparingLong(StepResult::rate));
+    public Optional<StepResult> mainStep() {
+        return plan.stepDuration() == null
+                ? steps.stream().findFirst()
+                : rampSteps().stream().filter(this::passed).max(Comparator.comparingLong(StepResult::rate));
     }
 
     /** The first reason why the run did not pass, as one line. */
@@ -65,32 +65,32 @@ public final class RunResult {
                     ? Optional.of("Stopped before the checks were done.")
                     : Optional.empty();
         }
-        if (findings != null && !findings.clean()) {
-            return Optional.of("Verification failed: " + findings.faults() + ".");
+        if (verification != null && !verification.allMatch()) {
+            return Optional.of("Verification failed: " + verification.mismatchSummary() + ".");
         }
-        int neverSeen = outcomes.stream().mapToInt(StepResult::neverSeen).sum();
+        int neverSeen = steps.stream().mapToInt(StepResult::neverSeen).sum();
         if (neverSeen > 0) {
             return Optional.of(
                     "The API lacks %d sampled plays that the ingesters are done with. Check that --api-url serves their keyspace, and see `playlog dead-letters list`."
                             .formatted(neverSeen));
         }
-        if (bound != null && plan.step() != null && headline().isEmpty()) {
+        if (bound != null && plan.stepDuration() != null && mainStep().isEmpty()) {
             return Optional.of(
                     "No rate kept p99 freshness within " + NumberFormats.option(bound) + " with every read answered.");
         }
-        return headline().map(this::shortfall);
+        return mainStep().map(this::stepProblem);
     }
 
-    private @Nullable String shortfall(StepResult outcome) {
+    private @Nullable String stepProblem(StepResult step) {
         Duration bound = plan.maxFreshness();
-        if (bound != null && !outcome.keptFreshness(bound)) {
-            return outcome.freshness().samples() == 0
+        if (bound != null && !step.meetsFreshness(bound)) {
+            return step.freshness().samples() == 0
                     ? "Freshness was not measured, so --max-freshness cannot be checked."
                     : "Freshness at p99 was %s, over the bound of %s."
-                            .formatted(NumberFormats.time(outcome.freshness().p99()), NumberFormats.option(bound));
+                            .formatted(NumberFormats.time(step.freshness().p99()), NumberFormats.option(bound));
         }
-        return outcome.readErrors() == 0
+        return step.readErrors() == 0
                 ? null
-                : NumberFormats.count(outcome.readErrors()) + " reads failed. Lower --read-rate, or see the API's log.";
+                : NumberFormats.count(step.readErrors()) + " reads failed. Lower --read-rate, or see the API's log.";
     }
 }

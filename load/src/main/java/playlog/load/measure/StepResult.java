@@ -30,7 +30,7 @@ public record StepResult(
         return published * 1e9 / Math.max(1, taken.toNanos());
     }
 
-    boolean keptFreshness(Duration bound) {
+    boolean meetsFreshness(Duration bound) {
         return allStored != null && freshness.p99() <= bound.toMillis();
     }
 

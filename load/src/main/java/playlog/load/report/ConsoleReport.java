@@ -14,45 +14,45 @@ import playlog.load.verify.VerificationResult;
 public final class ConsoleReport {
     private ConsoleReport() {}
 
-    public static List<String> lines(RunResult results, ApiClient api) {
-        Map<String, String> facts = new LinkedHashMap<>();
-        results.headline().ifPresent(outcome -> {
-            if (results.plan.step() != null) {
-                facts.put("Highest rate", NumberFormats.count(outcome.rate()) + " plays/s");
+    public static List<String> lines(RunResult result, ApiClient api) {
+        Map<String, String> rows = new LinkedHashMap<>();
+        result.mainStep().ifPresent(step -> {
+            if (result.plan.stepDuration() != null) {
+                rows.put("Highest rate", NumberFormats.count(step.rate()) + " plays/s");
             }
-            facts.put(
+            rows.put(
                     "Published",
                     "%s plays of %s users in %s"
                             .formatted(
-                                    NumberFormats.count(outcome.published()),
-                                    NumberFormats.count(outcome.workload().users()),
-                                    throughput(outcome, outcome.publishing())));
-            Duration allStored = outcome.allStored();
-            facts.put(
+                                    NumberFormats.count(step.published()),
+                                    NumberFormats.count(step.workload().users()),
+                                    throughput(step, step.publishing())));
+            Duration allStored = step.allStored();
+            rows.put(
                     "End to end",
                     allStored == null
                             ? "not reached; latencies leave out the plays still on their way"
-                            : "all readable in " + throughput(outcome, allStored));
-            outcome.latencies().forEach((name, latency) -> facts.put(name, latency.describe()));
-            if (results.plan.readRate() > 0) {
-                facts.put("Failed reads", NumberFormats.count(outcome.readErrors()));
+                            : "all readable in " + throughput(step, allStored));
+            step.latencies().forEach((name, latency) -> rows.put(name, latency.describe()));
+            if (result.plan.readRate() > 0) {
+                rows.put("Failed reads", NumberFormats.count(step.readErrors()));
             }
-            facts.put("One of the users", api.playsUrl(outcome.workload().userId(0)));
+            rows.put("One of the users", api.playsUrl(step.workload().userId(0)));
         });
-        VerificationResult findings = results.findings;
-        if (findings != null) {
-            facts.put(
+        VerificationResult verification = result.verification;
+        if (verification != null) {
+            rows.put(
                     "Verified",
-                    NumberFormats.count(findings.count(VerificationResult.Kind.SAME)) + " distinct plays as sent; "
-                            + findings.faults());
-            if (findings.repeats() > 0) {
-                facts.put("Repeated events", NumberFormats.count(findings.repeats()) + ", each to be stored once");
+                    NumberFormats.count(verification.count(VerificationResult.Kind.SAME)) + " distinct plays as sent; "
+                            + verification.mismatchSummary());
+            if (verification.repeats() > 0) {
+                rows.put("Repeated events", NumberFormats.count(verification.repeats()) + ", each to be stored once");
             }
         }
         List<String> lines = new ArrayList<>();
-        facts.forEach((name, fact) -> lines.add("%-21s%s".formatted(name, fact)));
-        if (findings != null) {
-            findings.examples().forEach(example -> lines.add("  " + example));
+        rows.forEach((name, value) -> lines.add("%-21s%s".formatted(name, value)));
+        if (verification != null) {
+            verification.examples().forEach(example -> lines.add("  " + example));
         }
         return lines;
     }
@@ -66,8 +66,8 @@ public final class ConsoleReport {
                         step.readErrors() == 0 ? "" : ", " + NumberFormats.count(step.readErrors()) + " failed reads");
     }
 
-    private static String throughput(StepResult outcome, Duration taken) {
-        return NumberFormats.time(taken.toNanos() / 1e6) + ": " + NumberFormats.count(outcome.perSecond(taken))
+    private static String throughput(StepResult step, Duration taken) {
+        return NumberFormats.time(taken.toNanos() / 1e6) + ": " + NumberFormats.count(step.perSecond(taken))
                 + " plays/s";
     }
 }

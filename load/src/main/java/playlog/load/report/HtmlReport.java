@@ -27,14 +27,14 @@ import playlog.runtime.Resources;
 
 /** The results as one HTML page that needs nothing else. */
 public final class HtmlReport {
-    private static final Pattern SLOT = Pattern.compile("\\{\\{(\\w+)}}");
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{(\\w+)}}");
 
-    private final RunResult results;
+    private final RunResult result;
     private final LoadPlan plan;
 
-    public HtmlReport(RunResult results) {
-        this.results = results;
-        plan = results.plan;
+    public HtmlReport(RunResult result) {
+        this.result = result;
+        plan = result.plan;
     }
 
     public void write(Path file) {
@@ -47,73 +47,74 @@ public final class HtmlReport {
     }
 
     String html() {
-        String verdict = results.problem().isPresent() ? "Failed" : results.interrupted ? "Stopped" : "Passed";
-        Map<String, String> slots = Map.of(
+        String verdict = result.problem().isPresent() ? "Failed" : result.interrupted ? "Stopped" : "Passed";
+        Map<String, String> values = Map.of(
                 "verdict", verdict,
-                "reason", Html.escape(results.problem().orElseGet(this::achievement)),
-                "started", results.started.toString().replace("T", " ").replace("Z", " UTC"),
+                "reason", Html.escape(result.problem().orElseGet(this::summary)),
+                "started", result.started.toString().replace("T", " ").replace("Z", " UTC"),
                 "figures", figures(),
-                "sections", charts() + percentiles() + steps() + faults() + settings(),
+                "sections", charts() + percentiles() + rampTable() + mismatchList() + settings(),
                 "command", Html.escape(plan.command()));
-        return SLOT.matcher(Resources.text(HtmlReport.class, "report.html"))
-                .replaceAll(slot -> Matcher.quoteReplacement(requireNonNull(slots.get(slot.group(1)))));
+        return PLACEHOLDER
+                .matcher(Resources.text(HtmlReport.class, "report.html"))
+                .replaceAll(placeholder -> Matcher.quoteReplacement(requireNonNull(values.get(placeholder.group(1)))));
     }
 
-    private String achievement() {
-        if (results.interrupted) {
+    private String summary() {
+        if (result.interrupted) {
             return "The run was stopped before its end. Latencies leave out the plays still on their way.";
         }
         Duration bound = plan.maxFreshness();
         String stored = plan.verify()
                 ? "Every play came back exactly as it was sent."
                 : "All plays were ingested; they were not verified.";
-        return bound == null || results.headline().isEmpty()
+        return bound == null || result.mainStep().isEmpty()
                 ? stored
                 : "%s Freshness at p99 stayed within %s%s."
                         .formatted(
                                 stored,
                                 NumberFormats.option(bound),
-                                plan.step() == null
+                                plan.stepDuration() == null
                                         ? ""
                                         : " up to "
                                                 + NumberFormats.count(
-                                                        results.headline().get().rate()) + " plays a second");
+                                                        result.mainStep().get().rate()) + " plays a second");
     }
 
     private String figures() {
         StringBuilder figures = new StringBuilder();
-        results.headline().ifPresent(outcome -> {
-            Duration allStored = outcome.allStored();
-            if (plan.step() != null) {
-                figures.append(figure(NumberFormats.count(outcome.rate()), "plays/s, highest that held"));
+        result.mainStep().ifPresent(step -> {
+            Duration allStored = step.allStored();
+            if (plan.stepDuration() != null) {
+                figures.append(figure(NumberFormats.count(step.rate()), "plays/s, highest that held"));
             } else if (allStored != null) {
-                figures.append(figure(NumberFormats.count(outcome.perSecond(allStored)), "plays/s end to end"));
+                figures.append(figure(NumberFormats.count(step.perSecond(allStored)), "plays/s end to end"));
             }
-            figures.append(figure(NumberFormats.count(outcome.perSecond(outcome.publishing())), "plays/s published"));
-            if (outcome.freshness().samples() > 0) {
-                figures.append(figure(NumberFormats.time(outcome.freshness().p99()), "publish to readable, p99"));
+            figures.append(figure(NumberFormats.count(step.perSecond(step.publishing())), "plays/s published"));
+            if (step.freshness().samples() > 0) {
+                figures.append(figure(NumberFormats.time(step.freshness().p99()), "publish to readable, p99"));
             }
         });
-        VerificationResult findings = results.findings;
+        VerificationResult verification = result.verification;
         figures.append(
-                findings == null
+                verification == null
                         ? figure(
-                                NumberFormats.count(results.outcomes.stream()
+                                NumberFormats.count(result.steps.stream()
                                         .mapToLong(StepResult::published)
                                         .sum()),
                                 "plays published")
                         : figure(
-                                NumberFormats.count(findings.count(VerificationResult.Kind.SAME)),
+                                NumberFormats.count(verification.count(VerificationResult.Kind.SAME)),
                                 "distinct plays verified"));
         return figures.toString();
     }
 
-    private static String figure(String value, String meaning) {
-        return "<li>" + Html.element("b", value) + Html.escape(meaning) + "</li>";
+    private static String figure(String value, String label) {
+        return "<li>" + Html.element("b", value) + Html.escape(label) + "</li>";
     }
 
     private String charts() {
-        List<Tick> ticks = results.ticks;
+        List<Tick> ticks = result.ticks;
         if (ticks.isEmpty()) {
             return "";
         }
@@ -153,13 +154,13 @@ public final class HtmlReport {
     }
 
     private String percentiles() {
-        return results.headline()
-                .filter(outcome -> !outcome.latencies().isEmpty())
-                .map(outcome -> Html.section(
-                        plan.step() == null ? "Percentiles" : "Percentiles at the highest rate",
+        return result.mainStep()
+                .filter(step -> !step.latencies().isEmpty())
+                .map(step -> Html.section(
+                        plan.stepDuration() == null ? "Percentiles" : "Percentiles at the highest rate",
                         Html.table(
                                 List.of("", "p50", "p90", "p99", "max", "samples"),
-                                outcome.latencies().entrySet().stream().map(HtmlReport::percentileRow))))
+                                step.latencies().entrySet().stream().map(HtmlReport::percentileRow))))
                 .orElse("");
     }
 
@@ -170,51 +171,51 @@ public final class HtmlReport {
         return cells;
     }
 
-    private String steps() {
-        Stream<List<String>> rows = results.rampSteps().stream()
+    private String rampTable() {
+        Stream<List<String>> rows = result.rampSteps().stream()
                 .filter(step -> step.allStored() != null && step.freshness().samples() > 0)
                 .map(step -> List.of(
                         NumberFormats.count(step.rate()),
                         NumberFormats.time(step.freshness().p50()),
                         NumberFormats.time(step.freshness().p99()),
                         NumberFormats.count(step.readErrors()),
-                        results.held(step) ? "held" : "too fast"));
-        return plan.step() == null
+                        result.passed(step) ? "held" : "too fast"));
+        return plan.stepDuration() == null
                 ? ""
                 : Html.section(
                         "Ramp",
                         Html.table(List.of("plays/s", "readable p50", "readable p99", "failed reads", ""), rows));
     }
 
-    private String faults() {
-        VerificationResult findings = results.findings;
-        return findings == null || findings.clean()
+    private String mismatchList() {
+        VerificationResult verification = result.verification;
+        return verification == null || verification.allMatch()
                 ? ""
                 : Html.section(
                         "First faults",
-                        findings.examples().stream()
-                                .map(fault -> Html.element("p", fault))
+                        verification.examples().stream()
+                                .map(mismatch -> Html.element("p", mismatch))
                                 .collect(joining()));
     }
 
     private String settings() {
-        Duration step = plan.step();
+        Duration stepDuration = plan.stepDuration();
         String rate = plan.rate() == OpenLoopPacer.UNPACED
                 ? "as fast as possible"
                 : NumberFormats.count(plan.rate()) + " a second";
-        String plays = step == null
+        String plays = stepDuration == null
                 ? "%s of %s users"
                         .formatted(
                                 NumberFormats.count(plan.events()),
                                 NumberFormats.count(Math.min(plan.events(), plan.usersFor(plan.events()))))
-                : "steps of " + NumberFormats.option(step);
+                : "steps of " + NumberFormats.option(stepDuration);
         return Html.section(
                 "Settings",
                 Html.table(
                         List.of(),
                         Stream.of(
                                 List.of("Plays", plan.profile() + ", " + plays),
-                                List.of("Rate", step == null ? rate : "a ramp from " + rate),
+                                List.of("Rate", stepDuration == null ? rate : "a ramp from " + rate),
                                 List.of(
                                         "Reads",
                                         plan.readRate() == 0
@@ -222,7 +223,7 @@ public final class HtmlReport {
                                                 : NumberFormats.count(plan.readRate()) + " a second"),
                                 List.of(
                                         "Catalog",
-                                        NumberFormats.count(results.tracks)
+                                        NumberFormats.count(result.tracks)
                                                 + (plan.catalogs().isEmpty() ? " made-up tracks" : " tracks")))));
     }
 }

@@ -80,8 +80,8 @@ final class SvgChart {
         }
         boolean inMinutes = seconds > 300;
         int unit = inMinutes ? 60 : 1;
-        double apart = roundStep(seconds / unit);
-        for (double time = 0; time * unit <= seconds; time += apart) {
+        double labelInterval = roundStep(seconds / unit);
+        for (double time = 0; time * unit <= seconds; time += labelInterval) {
             axes.append(format(
                     "<text x=\"%.1f\" y=\"%d\" text-anchor=\"middle\">%s %s</text>",
                     x(time * unit), TOP + HEIGHT + 18, NumberFormats.count(time), inMinutes ? "min" : "s"));

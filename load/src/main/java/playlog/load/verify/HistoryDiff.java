@@ -24,7 +24,7 @@ final class HistoryDiff {
 
     private final UUID userId;
     private final Iterator<Play> history;
-    private final VerificationResult findings;
+    private final VerificationResult verification;
 
     private @Nullable Play expected;
 
@@ -32,10 +32,10 @@ final class HistoryDiff {
     private final List<Map<String, Object>> candidates = new ArrayList<>();
 
     /** No two plays of the history may share a timestamp. */
-    HistoryDiff(UUID userId, Iterator<Play> history, VerificationResult findings) {
+    HistoryDiff(UUID userId, Iterator<Play> history, VerificationResult verification) {
         this.userId = userId;
         this.history = history;
-        this.findings = findings;
+        this.verification = verification;
         expected = history.hasNext() ? history.next() : null;
     }
 
@@ -44,46 +44,46 @@ final class HistoryDiff {
         try {
             timestamp = Instant.parse(String.valueOf(returned.get(TIMESTAMP)));
         } catch (DateTimeParseException e) {
-            findings.add(Kind.EXTRA, () -> "user " + userId + " without a valid timestamp");
+            verification.add(Kind.EXTRA, () -> "user " + userId + " without a valid timestamp");
             return;
         }
         while (expected != null && expected.timestamp().isAfter(timestamp)) {
-            settle(expected);
+            compareAndAdvance(expected);
         }
         if (expected != null && expected.timestamp().equals(timestamp)) {
             Map<String, Object> fields = new HashMap<>(returned);
             fields.remove(TIMESTAMP);
             candidates.add(fields);
         } else {
-            findings.add(Kind.EXTRA, () -> place(timestamp));
+            verification.add(Kind.EXTRA, () -> location(timestamp));
         }
     }
 
     /** The API has no more. */
     void finish() {
         while (expected != null) {
-            settle(expected);
+            compareAndAdvance(expected);
         }
     }
 
-    private void settle(Play play) {
+    private void compareAndAdvance(Play play) {
         Map<String, Object> sent = fields(play);
-        Supplier<String> place = () -> place(play.timestamp());
+        Supplier<String> location = () -> location(play.timestamp());
         if (candidates.isEmpty()) {
-            findings.add(Kind.MISSING, place);
+            verification.add(Kind.MISSING, location);
         } else if (candidates.contains(sent)) {
-            findings.add(Kind.SAME, place);
+            verification.add(Kind.SAME, location);
         } else {
-            findings.add(Kind.DIFFERENT, () -> place.get() + ", in " + differences(sent, candidates.get(0)));
+            verification.add(Kind.DIFFERENT, () -> location.get() + ", in " + differences(sent, candidates.get(0)));
         }
         for (int others = candidates.size() - 1; others > 0; others--) {
-            findings.add(Kind.EXTRA, place);
+            verification.add(Kind.EXTRA, location);
         }
         candidates.clear();
         expected = history.hasNext() ? history.next() : null;
     }
 
-    private String place(Instant timestamp) {
+    private String location(Instant timestamp) {
         return "user " + userId + " at " + timestamp;
     }
 

@@ -28,9 +28,9 @@ public final class VerificationResult {
     }
 
     /** The place is asked for only for the first few of each kind of fault. */
-    synchronized void add(Kind kind, Supplier<String> place) {
+    synchronized void add(Kind kind, Supplier<String> location) {
         if (counts.merge(kind, 1L, Long::sum) <= MAX_EXAMPLES && kind != Kind.SAME) {
-            examples.add(kind.name().toLowerCase(Locale.ROOT) + ": " + place.get());
+            examples.add(kind.name().toLowerCase(Locale.ROOT) + ": " + location.get());
         }
     }
 
@@ -47,11 +47,11 @@ public final class VerificationResult {
         return List.copyOf(examples);
     }
 
-    public synchronized boolean clean() {
+    public synchronized boolean allMatch() {
         return examples.isEmpty();
     }
 
-    public String faults() {
+    public String mismatchSummary() {
         return "%s missing, %s extra, %s different"
                 .formatted(
                         NumberFormats.count(count(Kind.MISSING)),

@@ -13,39 +13,39 @@ import reactor.core.publisher.Mono;
 
 /** Reads every user of some workloads back through the API, and compares every field of every play. */
 public final class Verifier {
-    private static final int USERS_AT_ONCE = 16;
+    private static final int CONCURRENT_USERS = 16;
 
     private Verifier() {}
 
     public static VerificationResult verify(List<Workload> workloads, ApiClient api, StatusLine progress)
             throws InterruptedException {
         long events = workloads.stream().mapToLong(Workload::events).sum();
-        VerificationResult findings = new VerificationResult(events);
+        VerificationResult verification = new VerificationResult(events);
         Runnable showProgress = () -> progress.show(() -> {
-            long same = findings.count(VerificationResult.Kind.SAME);
+            long same = verification.count(VerificationResult.Kind.SAME);
             return "Verifying  %s plays (%d%%)".formatted(NumberFormats.count(same), 100 * same / events);
         });
         Optional<Throwable> failure = ApiClient.await(Flux.fromIterable(workloads)
-                .concatMap(
-                        workload -> Flux.range(0, workload.users()).map(user -> compare(workload, user, api, findings)))
+                .concatMap(workload ->
+                        Flux.range(0, workload.users()).map(user -> compare(workload, user, api, verification)))
                 // As values, failures that come together end the check once. As errors, all but one would be logged.
                 .flatMap(
                         pages -> pages.doOnNext(page -> showProgress.run())
                                 .then(Mono.<Throwable>empty())
                                 .onErrorResume(Mono::just),
-                        USERS_AT_ONCE)
+                        CONCURRENT_USERS)
                 .next()
                 .singleOptional());
         if (failure.isPresent()) {
             throw Exceptions.propagate(failure.get());
         }
-        return findings;
+        return verification;
     }
 
     private static Flux<ApiClient.Page> compare(
-            Workload workload, int user, ApiClient api, VerificationResult findings) {
+            Workload workload, int user, ApiClient api, VerificationResult verification) {
         UUID userId = workload.userId(user);
-        HistoryDiff diff = new HistoryDiff(userId, workload.history(user), findings);
+        HistoryDiff diff = new HistoryDiff(userId, workload.history(user), verification);
         return api.history(userId)
                 .doOnNext(page -> page.plays().forEach(diff::accept))
                 .doOnComplete(diff::finish);

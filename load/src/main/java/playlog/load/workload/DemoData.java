@@ -27,7 +27,7 @@ public final class DemoData {
             new User(UUID.fromString("0de30000-0000-4000-8000-000000000003"), "Aiko Mori"),
             new User(UUID.fromString("0de30000-0000-4000-8000-000000000004"), "Sam Adeyemi"));
     private static final List<CatalogEvent> CATALOG = SyntheticCatalog.of(18);
-    private static final TrackSampler REPERTOIRE = new TrackSampler(CATALOG);
+    private static final TrackSampler SAMPLER = new TrackSampler(CATALOG);
     private static final int PAST_DAYS = 120;
     private static final Duration TRICKLE_INTERVAL = Duration.ofSeconds(3);
 
@@ -51,9 +51,9 @@ public final class DemoData {
             UUID userId = random.nextInt(3) > 0
                     ? USER_ID
                     : USERS.get(random.nextInt(USERS.size())).id();
-            int track = REPERTOIRE.draw(random);
+            int track = SAMPLER.draw(random);
             Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
-            producer.send(REPERTOIRE.play(track, userId, now, REPERTOIRE.playedMs(track, random)));
+            producer.send(SAMPLER.play(track, userId, now, SAMPLER.playedMs(track, random)));
         }
     }
 
@@ -77,9 +77,9 @@ public final class DemoData {
             // The current month is what a page shows first, so it is never empty.
             plays.addAll(session(userId, midnight, random));
         }
-        double keenness = userId.equals(USER_ID) ? 0.55 : 0.15;
+        double sessionProbability = userId.equals(USER_ID) ? 0.55 : 0.15;
         for (int hour = 6; hour < 24; hour += 5) {
-            if (random.nextDouble() < keenness) {
+            if (random.nextDouble() < sessionProbability) {
                 plays.addAll(session(userId, midnight.plusSeconds(hour * 3600L + random.nextInt(5400)), random));
             }
         }
@@ -89,13 +89,13 @@ public final class DemoData {
     private static List<Play> session(UUID userId, Instant start, SplittableRandom random) {
         List<Play> plays = new ArrayList<>();
         boolean wholeAlbum = random.nextBoolean();
-        int track = REPERTOIRE.draw(random);
+        int track = SAMPLER.draw(random);
         Instant began = start;
         for (int left = random.nextInt(3, 14); left > 0; left--) {
-            int playedMs = REPERTOIRE.playedMs(track, random);
-            plays.add(REPERTOIRE.play(track, userId, began, playedMs));
+            int playedMs = SAMPLER.playedMs(track, random);
+            plays.add(SAMPLER.play(track, userId, began, playedMs));
             began = began.plusMillis(playedMs);
-            track = wholeAlbum ? REPERTOIRE.onAlbum(track, 1, random) : REPERTOIRE.draw(random);
+            track = wholeAlbum ? SAMPLER.onAlbum(track, 1, random) : SAMPLER.draw(random);
         }
         return plays;
     }

@@ -12,32 +12,32 @@ import playlog.model.Play;
  */
 final class HistoryGenerator {
     /** A history is made in stretches of this many plays, each with its own seed and its own span of time. */
-    static final int STRETCH = 16;
+    static final int BLOCK_PLAYS = 16;
 
     private static final int NEW_SESSION_ONE_IN = 7;
     private static final int REPEAT_ONE_IN = 200;
 
     /** Squeezed further, two plays could share a millisecond. */
-    private static final double TIGHTEST_SQUEEZE = 2.0 / TrackSampler.SHORTEST_PLAY_MS;
+    private static final double MIN_TIME_SCALE = 2.0 / TrackSampler.MIN_PLAY_MS;
 
     private final TrafficProfile profile;
     private final TrackSampler sampler;
     private final long seed;
     private final long endMs;
-    private final double squeeze;
+    private final double timeScale;
 
-    HistoryGenerator(TrafficProfile profile, TrackSampler sampler, long seed, long longest, Instant end) {
+    HistoryGenerator(TrafficProfile profile, TrackSampler sampler, long seed, long maxPlaysPerUser, Instant end) {
         this.profile = profile;
         this.sampler = sampler;
         this.seed = seed;
         endMs = end.toEpochMilli();
         // A history too long to fit after the earliest legal date is listened to faster.
-        long stretches = longest / STRETCH + 1;
-        squeeze = Math.min(1, (endMs - Play.EARLIEST.toEpochMilli()) / ((double) stretches * profile.stretchMs()));
-        if (squeeze < TIGHTEST_SQUEEZE) {
+        long blocks = maxPlaysPerUser / BLOCK_PLAYS + 1;
+        timeScale = Math.min(1, (endMs - Play.EARLIEST.toEpochMilli()) / ((double) blocks * profile.blockMs()));
+        if (timeScale < MIN_TIME_SCALE) {
             throw new UsageException(
                     "A user's %d plays do not fit between 2000 and %s. Give more --users or a later --end."
-                            .formatted(longest, end));
+                            .formatted(maxPlaysPerUser, end));
         }
     }
 
@@ -47,17 +47,17 @@ final class HistoryGenerator {
 
     /** The play that many places before the user's newest. It is older than its predecessor, or a repeat of it. */
     Play play(int user, long age) {
-        SplittableRandom random = Seeds.random(seed, user, age / STRETCH);
-        long beforeEnd = age / STRETCH * profile.stretchMs();
-        long spareMs = profile.stretchMs() - (long) STRETCH * TrackSampler.LONGEST_PLAY_MS;
+        SplittableRandom random = Seeds.random(seed, user, age / BLOCK_PLAYS);
+        long beforeEnd = age / BLOCK_PLAYS * profile.blockMs();
+        long spareMs = profile.blockMs() - (long) BLOCK_PLAYS * TrackSampler.MAX_PLAY_MS;
         boolean wholeAlbum = false;
         int track = 0;
         int playedMs = 0;
-        for (int place = 0; place <= age % STRETCH; place++) {
-            if (place > 0 && profile == TrafficProfile.LIVE && random.nextInt(REPEAT_ONE_IN) == 0) {
+        for (int index = 0; index <= age % BLOCK_PLAYS; index++) {
+            if (index > 0 && profile == TrafficProfile.LIVE && random.nextInt(REPEAT_ONE_IN) == 0) {
                 continue;
             }
-            if (place == 0 || random.nextInt(NEW_SESSION_ONE_IN) == 0) {
+            if (index == 0 || random.nextInt(NEW_SESSION_ONE_IN) == 0) {
                 long pause = random.nextLong(spareMs / 2 + 1);
                 spareMs -= pause;
                 beforeEnd += pause;
@@ -67,8 +67,9 @@ final class HistoryGenerator {
                 track = wholeAlbum ? sampler.onAlbum(track, -1, random) : sampler.draw(random);
             }
             playedMs = sampler.playedMs(track, random);
-            beforeEnd += Math.max(playedMs, TrackSampler.SHORTEST_PLAY_MS);
+            beforeEnd += Math.max(playedMs, TrackSampler.MIN_PLAY_MS);
         }
-        return sampler.play(track, userId(user), Instant.ofEpochMilli(endMs - (long) (beforeEnd * squeeze)), playedMs);
+        return sampler.play(
+                track, userId(user), Instant.ofEpochMilli(endMs - (long) (beforeEnd * timeScale)), playedMs);
     }
 }

@@ -24,15 +24,15 @@ import playlog.model.Track;
 
 /** The tracks that listeners choose from, numbered in album order, and how popular each is. */
 public final class TrackSampler {
-    static final int SHORTEST_PLAY_MS = 5_000;
-    static final int LONGEST_PLAY_MS = 480_000;
+    static final int MIN_PLAY_MS = 5_000;
+    static final int MAX_PLAY_MS = 480_000;
 
-    private static final int USUAL_LENGTH_SECONDS = 210;
+    private static final int DEFAULT_LENGTH_SECONDS = 210;
     private static final int SKIP_ONE_IN = 8;
-    private static final int LONGEST_SKIP_MS = 30_000;
+    private static final int MAX_SKIP_MS = 30_000;
 
     /** Flattens the top of Zipf's law, which alone would give one track a tenth of all plays. */
-    private static final double HITS = 5;
+    private static final double ZIPF_OFFSET = 5;
 
     private final List<Track> tracks;
     private final List<String> performers;
@@ -61,10 +61,10 @@ public final class TrackSampler {
                 new ArrayList<>(IntStream.range(0, tracks.size()).boxed().toList());
         Collections.shuffle(ranking, new Random(1));
         byPopularity = ranking.stream().mapToInt(Integer::intValue).toArray();
-        logSpan = StrictMath.log1p(tracks.size() / HITS);
+        logSpan = StrictMath.log1p(tracks.size() / ZIPF_OFFSET);
     }
 
-    public static TrackSampler madeUp() {
+    public static TrackSampler synthetic() {
         return new TrackSampler(SyntheticCatalog.of(400));
     }
 
@@ -79,7 +79,7 @@ public final class TrackSampler {
 
     /** A track drawn by popularity: the inverse of the Zipf-Mandelbrot distribution with exponent 1. */
     int draw(SplittableRandom random) {
-        int rank = (int) (HITS * StrictMath.expm1(random.nextDouble() * logSpan));
+        int rank = (int) (ZIPF_OFFSET * StrictMath.expm1(random.nextDouble() * logSpan));
         return byPopularity[Math.min(rank, byPopularity.length - 1)];
     }
 
@@ -97,11 +97,10 @@ public final class TrackSampler {
 
     /** How long someone listens: to the end, mostly. */
     int playedMs(int track, SplittableRandom random) {
-        long whole = 1000L * requireNonNullElse(tracks.get(track).length(), USUAL_LENGTH_SECONDS);
-        long played = random.nextInt(SKIP_ONE_IN) == 0
-                ? Math.min(whole, random.nextInt(SHORTEST_PLAY_MS, LONGEST_SKIP_MS))
-                : whole;
-        return (int) Math.min(played, LONGEST_PLAY_MS);
+        long whole = 1000L * requireNonNullElse(tracks.get(track).length(), DEFAULT_LENGTH_SECONDS);
+        long played =
+                random.nextInt(SKIP_ONE_IN) == 0 ? Math.min(whole, random.nextInt(MIN_PLAY_MS, MAX_SKIP_MS)) : whole;
+        return (int) Math.min(played, MAX_PLAY_MS);
     }
 
     Play play(int track, UUID userId, Instant began, int playedMs) {

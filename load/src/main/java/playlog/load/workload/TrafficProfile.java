@@ -11,21 +11,21 @@ public enum TrafficProfile {
     /** Whole histories of about 32 plays a day, one user after another. */
     BACKFILL(5_000, Duration.ofHours(12));
 
-    private final int usualPlaysPerUser;
-    private final long stretchMs;
+    private final int defaultPlaysPerUser;
+    private final long blockMs;
 
-    TrafficProfile(int usualPlaysPerUser, Duration stretch) {
-        this.usualPlaysPerUser = usualPlaysPerUser;
-        this.stretchMs = stretch.toMillis();
+    TrafficProfile(int defaultPlaysPerUser, Duration blockDuration) {
+        this.defaultPlaysPerUser = defaultPlaysPerUser;
+        this.blockMs = blockDuration.toMillis();
     }
 
-    public int usualUsers(long events) {
-        return (int) Math.min(Integer.MAX_VALUE, Math.max(1, events / usualPlaysPerUser));
+    public int defaultUsers(long events) {
+        return (int) Math.min(Integer.MAX_VALUE, Math.max(1, events / defaultPlaysPerUser));
     }
 
-    /** The time in which a user gets through {@link HistoryGenerator#STRETCH} plays, breaks included. */
-    long stretchMs() {
-        return stretchMs;
+    /** The time in which a user gets through {@link HistoryGenerator#BLOCK_PLAYS} plays, breaks included. */
+    long blockMs() {
+        return blockMs;
     }
 
     @Override

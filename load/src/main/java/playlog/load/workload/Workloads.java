@@ -6,7 +6,7 @@ import playlog.model.Play;
 
 /** The load generator's plays on the made-up catalog, without Kafka. The same arguments give the same plays. */
 public final class Workloads {
-    private static final TrackSampler MADE_UP = TrackSampler.madeUp();
+    private static final TrackSampler SAMPLER = TrackSampler.synthetic();
 
     private Workloads() {}
 
@@ -15,11 +15,11 @@ public final class Workloads {
      * two hundred repeats another exactly, so slightly fewer than {@code events} plays are stored.
      */
     public static Iterator<Play> live(long seed, int users, long events, Instant end) {
-        return new Workload(TrafficProfile.LIVE, MADE_UP, seed, users, events, end).iterator();
+        return new Workload(TrafficProfile.LIVE, SAMPLER, seed, users, events, end).iterator();
     }
 
     /** Whole histories up to {@code end}, oldest play first, one user after another. No two plays are the same. */
     public static Iterator<Play> backfill(long seed, int users, long events, Instant end) {
-        return new Workload(TrafficProfile.BACKFILL, MADE_UP, seed, users, events, end).iterator();
+        return new Workload(TrafficProfile.BACKFILL, SAMPLER, seed, users, events, end).iterator();
     }
 }

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 class RateSearchTest {
     @Property(tries = 200, seed = "1")
-    void findsARateThatHoldsWithinATenthOfTheLimit(
+    void findsAPassingRateWithinTenPercentOfTheLimit(
             @ForAll @LongRange(min = 100, max = 1_000_000) long limit,
             @ForAll @LongRange(min = 1, max = 1_000_000) long firstRate)
             throws InterruptedException {
@@ -22,7 +22,7 @@ class RateSearchTest {
     }
 
     @Test
-    void endsWhenNothingHolds() throws InterruptedException {
+    void returnsZeroWhenNoRatePasses() throws InterruptedException {
         assertThat(RateSearch.highest(1000, rate -> false)).isZero();
     }
 }

@@ -21,36 +21,36 @@ class HtmlReportTest {
 
     @Test
     void freshnessOverTheBoundFailsTheRun() {
-        assertThat(results("--max-freshness 100ms", outcome(1000, 100, 0, 0)).problem())
+        assertThat(result("--max-freshness 100ms", step(1000, 100, 0, 0)).problem())
                 .isEmpty();
-        assertThat(new HtmlReport(results("--max-freshness 100ms", outcome(1000, 101, 0, 0))).html())
+        assertThat(new HtmlReport(result("--max-freshness 100ms", step(1000, 101, 0, 0))).html())
                 .contains("<b>Failed</b> Freshness at p99 was 101 ms, over the bound of 100ms.");
     }
 
     @Test
     void failedReadsAndPlaysNeverSeenFailTheRun() {
-        assertThat(results("--read-rate 5", outcome(1000, 9, 0, 3)).problem().orElseThrow())
+        assertThat(result("--read-rate 5", step(1000, 9, 0, 3)).problem().orElseThrow())
                 .startsWith("3 reads failed");
-        assertThat(results("--seed 1", outcome(1000, 9, 2, 0)).problem().orElseThrow())
+        assertThat(result("--seed 1", step(1000, 9, 2, 0)).problem().orElseThrow())
                 .contains("lacks 2 sampled plays");
     }
 
     @Test
-    void aRampReportsItsFastestStepThatHeldAndNeverItsWarmUp() {
-        StepResult warmUp = outcome(9000, 5, 0, 0);
-        StepResult held = outcome(2000, 900, 0, 0);
-        StepResult stale = outcome(4000, 1001, 0, 0);
+    void aRampReportsItsFastestPassingStepExcludingTheWarmUp() {
+        StepResult warmUp = step(9000, 5, 0, 0);
+        StepResult passed = step(2000, 900, 0, 0);
+        StepResult stale = step(4000, 1001, 0, 0);
 
-        assertThat(results("--ramp", warmUp, outcome(1000, 5, 0, 0), held, stale, outcome(3000, 5, 0, 1))
-                        .headline())
-                .contains(held);
-        assertThat(results("--ramp", warmUp, stale).problem().orElseThrow()).startsWith("No rate kept");
+        assertThat(result("--ramp", warmUp, step(1000, 5, 0, 0), passed, stale, step(3000, 5, 0, 1))
+                        .mainStep())
+                .contains(passed);
+        assertThat(result("--ramp", warmUp, stale).problem().orElseThrow()).startsWith("No rate kept");
     }
 
     @Test
-    void aStoppedRunFailsOnlyIfItWasToCheckSomething() {
-        RunResult plain = results("--seed 1");
-        RunResult checking = results("--verify");
+    void anInterruptedRunFailsOnlyIfChecksWereRequested() {
+        RunResult plain = result("--seed 1");
+        RunResult checking = result("--verify");
         plain.interrupted = true;
         checking.interrupted = true;
 
@@ -59,33 +59,33 @@ class HtmlReportTest {
     }
 
     @Test
-    void aFileNameStaysText() {
-        assertThat(new HtmlReport(results("--catalog <script>$1{{figures}}.csv")).html())
+    void aFileNameIsHtmlEscaped() {
+        assertThat(new HtmlReport(result("--catalog <script>$1{{figures}}.csv")).html())
                 .contains("'&lt;script&gt;$1{{figures}}.csv'")
                 .doesNotContain("<script");
     }
 
     @Test
     void aDayLongRunMakesASmallPageThatStillShowsItsWorstSecond() {
-        RunResult results = results("--duration 1d", outcome(1000, 9, 0, 0));
+        RunResult result = result("--duration 1d", step(1000, 9, 0, 0));
         for (int second = 1; second <= 86_400; second++) {
             double lag = second == 40_001 ? 50_000 : second % 1000 == 0 ? Double.NaN : 10;
-            results.ticks.add(new MetricsSampler.Tick(second, 1000, 1000, 1000, lag, NONE, NONE, NONE));
+            result.ticks.add(new MetricsSampler.Tick(second, 1000, 1000, 1000, lag, NONE, NONE, NONE));
         }
 
-        assertThat(new HtmlReport(results).html())
+        assertThat(new HtmlReport(result).html())
                 .hasSizeLessThan(50_000)
                 .contains(">50,000</text>")
                 .doesNotContain("NaN");
     }
 
-    private static RunResult results(String arguments, StepResult... outcomes) {
-        var results = new RunResult(LoadPlanTest.plan(arguments), 10);
-        results.outcomes.addAll(List.of(outcomes));
-        return results;
+    private static RunResult result(String arguments, StepResult... steps) {
+        var result = new RunResult(LoadPlanTest.plan(arguments), 10);
+        result.steps.addAll(List.of(steps));
+        return result;
     }
 
-    private static StepResult outcome(long rate, double p99, int neverSeen, long readErrors) {
+    private static StepResult step(long rate, double p99, int neverSeen, long readErrors) {
         var workload =
                 new Workload(TrafficProfile.LIVE, new TrackSampler(SyntheticCatalog.of(1)), 1, 1, rate, Instant.now());
         var second = Duration.ofSeconds(1);

@@ -24,31 +24,31 @@ class HistoryDiffTest {
     private static final List<Play> HISTORY = List.of(play(30), play(20), play(10));
 
     @Test
-    void theSamePlaysAreClean() {
-        VerificationResult findings = compare(List.of(item(30), item(20), item(10)));
+    void identicalPlaysMatch() {
+        VerificationResult verification = compare(List.of(item(30), item(20), item(10)));
 
-        assertThat(findings.clean()).isTrue();
-        assertThat(findings.count(Kind.SAME)).isEqualTo(3);
+        assertThat(verification.allMatch()).isTrue();
+        assertThat(verification.count(Kind.SAME)).isEqualTo(3);
     }
 
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 2})
-    void aMissingPlayIsFoundInAnyPlace(int place) {
+    void aMissingPlayIsFoundAtAnyIndex(int index) {
         var items = new ArrayList<>(List.of(item(30), item(20), item(10)));
-        items.remove(place);
+        items.remove(index);
 
         assertThat(compare(items).examples())
                 .containsExactly(
-                        "missing: user " + USER + " at " + HISTORY.get(place).timestamp());
+                        "missing: user " + USER + " at " + HISTORY.get(index).timestamp());
     }
 
     @ParameterizedTest
     @CsvSource({"0,40", "1,25", "1,20", "3,10", "3,5"})
-    void anExtraOrDoubledPlayIsFoundInAnyPlace(int place, int second) {
+    void anExtraOrDuplicatePlayIsFoundAtAnyIndex(int index, int second) {
         var items = new ArrayList<>(List.of(item(30), item(20), item(10)));
-        items.add(place, item(second));
+        items.add(index, item(second));
 
-        assertThat(compare(items).faults()).isEqualTo("0 missing, 1 extra, 0 different");
+        assertThat(compare(items).mismatchSummary()).isEqualTo("0 missing, 1 extra, 0 different");
     }
 
     @ParameterizedTest
@@ -61,20 +61,20 @@ class HistoryDiffTest {
 
         assertThat(compare(List.of(item(30), changed, dropped)).examples())
                 .hasSize(2)
-                .allMatch(fault -> fault.startsWith("different") && fault.endsWith(", in " + field));
+                .allMatch(mismatch -> mismatch.startsWith("different") && mismatch.endsWith(", in " + field));
     }
 
     @Test
     void playsOutOfOrderDoNotPass() {
-        assertThat(compare(List.of(item(20), item(30), item(10))).clean()).isFalse();
+        assertThat(compare(List.of(item(20), item(30), item(10))).allMatch()).isFalse();
     }
 
     private static VerificationResult compare(List<Map<String, Object>> items) {
-        var findings = new VerificationResult(HISTORY.size());
-        var diff = new HistoryDiff(USER, HISTORY.iterator(), findings);
+        var verification = new VerificationResult(HISTORY.size());
+        var diff = new HistoryDiff(USER, HISTORY.iterator(), verification);
         items.forEach(diff::accept);
         diff.finish();
-        return findings;
+        return verification;
     }
 
     private static Play play(int second) {

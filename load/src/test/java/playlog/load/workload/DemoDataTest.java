@@ -40,7 +40,7 @@ class DemoDataTest {
     }
 
     @Test
-    void theCatalogIsLegalAndHoldsEveryTrackPlayed() throws Exception {
+    void theCatalogIsValidAndContainsEveryTrackPlayed() throws Exception {
         var events = Set.copyOf(DemoData.past(NOW));
         for (Event event : events) {
             if (event instanceof CatalogEvent) {

@@ -30,16 +30,16 @@ import playlog.model.Play;
 import playlog.model.Track;
 
 class WorkloadTest {
-    private static final TrackSampler REPERTOIRE = TrackSampler.madeUp();
+    private static final TrackSampler SAMPLER = TrackSampler.synthetic();
     private static final Instant END = Instant.parse("2024-03-01T00:20:00Z");
 
     @Property(tries = 40, seed = "1")
-    void theEventsLeaveExactlyTheHistoriesThatAreVerified(
+    void theExpectedHistoriesMatchTheEventsSent(
             @ForAll TrafficProfile profile,
             @ForAll long seed,
             @ForAll @IntRange(min = 1, max = 70) int users,
             @ForAll @IntRange(min = 1, max = 3000) int events) {
-        var workload = new Workload(profile, REPERTOIRE, seed, users, events, END);
+        var workload = new Workload(profile, SAMPLER, seed, users, events, END);
         var sent = list(workload.iterator());
         var byUser = sent.stream().distinct().collect(groupingBy(Play::userId));
 
@@ -66,13 +66,13 @@ class WorkloadTest {
     void runsThatDifferInAnySettingShareNoUser() {
         var otherTracks = new TrackSampler(SyntheticCatalog.of(3));
         assertThat(Stream.of(
-                                new Workload(TrafficProfile.LIVE, REPERTOIRE, 1, 5, 100, END),
-                                new Workload(TrafficProfile.BACKFILL, REPERTOIRE, 1, 5, 100, END),
+                                new Workload(TrafficProfile.LIVE, SAMPLER, 1, 5, 100, END),
+                                new Workload(TrafficProfile.BACKFILL, SAMPLER, 1, 5, 100, END),
                                 new Workload(TrafficProfile.LIVE, otherTracks, 1, 5, 100, END),
-                                new Workload(TrafficProfile.LIVE, REPERTOIRE, 2, 5, 100, END),
-                                new Workload(TrafficProfile.LIVE, REPERTOIRE, 1, 6, 100, END),
-                                new Workload(TrafficProfile.LIVE, REPERTOIRE, 1, 5, 101, END),
-                                new Workload(TrafficProfile.LIVE, REPERTOIRE, 1, 5, 100, END.plusMillis(1)))
+                                new Workload(TrafficProfile.LIVE, SAMPLER, 2, 5, 100, END),
+                                new Workload(TrafficProfile.LIVE, SAMPLER, 1, 6, 100, END),
+                                new Workload(TrafficProfile.LIVE, SAMPLER, 1, 5, 101, END),
+                                new Workload(TrafficProfile.LIVE, SAMPLER, 1, 5, 100, END.plusMillis(1)))
                         .flatMap(run -> IntStream.range(0, 5).mapToObj(run::userId)))
                 .doesNotHaveDuplicates();
     }
@@ -115,8 +115,8 @@ class WorkloadTest {
     }
 
     @Test
-    void aHugeHistoryStillHoldsOnlyLegalEvents() throws Exception {
-        var workload = new Workload(TrafficProfile.BACKFILL, REPERTOIRE, 1, 1, 100_000_000, END);
+    void aHugeHistoryContainsOnlyValidEvents() throws Exception {
+        var workload = new Workload(TrafficProfile.BACKFILL, SAMPLER, 1, 1, 100_000_000, END);
         for (long position : new long[] {0, 1, 50_000_000, 99_999_999}) {
             Play play = workload.event(position);
             assertThat(EventRules.play(JsonEventReader.read(JsonEventWriter.toJson(play)), END))
