@@ -145,7 +145,7 @@ public final class ImportCommand implements Runnable {
             out.flush();
         }
         if (out.checkError() || System.out.checkError()) {
-            throw new FailureException("Not all events could be written to standard output. Check where it leads.");
+            throw new FailureException("Not all events could be written to standard output. Check its pipe or file.");
         }
     }
 

@@ -8,7 +8,7 @@ import playlog.importer.layout.SkippedRowException;
 import playlog.importer.parse.TimestampParser;
 import playlog.model.Play;
 
-/** What the files themselves leave open. Null means not given. */
+/** The options that affect how rows are read. Null means not given. */
 record ImportOptions(
         @Nullable UUID user,
         @Nullable Instant from,

@@ -104,7 +104,7 @@ final class Importer {
                 : new CsvRowReader(text, source, usage);
     }
 
-    /** The reading of one file. */
+    /** The state of one file's import. */
     private final class FileImport {
         private final TimestampParser timestamps = new TimestampParser(options.zone(), options.dateOrder());
         private final UserResolver userResolver = new UserResolver(options.user());

@@ -13,11 +13,11 @@ import playlog.model.Event;
 import playlog.model.User;
 
 /**
- * Publishes events so that they take effect in the order given. Kafka keeps that order within a topic, but a profile
- * and an erase travel on two, where only the broker's clock orders them.
+ * Publishes events so that they take effect in the order given. Kafka keeps order within a partition, but a profile and
+ * an erase go to different topics, where only the broker's append time orders them.
  */
 final class OrderedPublisher implements AutoCloseable {
-    /** More than the microseconds by which the records of one large batch are set apart. */
+    /** Longer than the microsecond increments that the ingester adds to the write timestamps of one large batch. */
     private static final Duration ORDERING_DELAY = Duration.ofMillis(25);
 
     private static final int MAX_USERS_TRACKED = 50_000;

@@ -11,7 +11,7 @@ import playlog.cli.StatusLine;
 import playlog.cli.TerminalText;
 import playlog.importer.source.InputFile;
 
-/** Shows how far a long import is. */
+/** The progress line of a long import. */
 final class Progress implements AutoCloseable {
     private static final int ROWS_PER_UPDATE = 1024;
     private static final int NAME_CHARS = 45;

@@ -156,7 +156,7 @@ public final class LoadCommand implements Service {
         TrackSampler sampler = trackSampler();
         PrintWriter out = spec.commandLine().getOut();
         StatusLine progress = new StatusLine(spec.commandLine().getErr(), CommandLine.Help.Ansi.AUTO.enabled());
-        // Reads have their own connections, so that a queue of them does not pass for staleness.
+        // Reads use their own connection pool, so that queued reads do not inflate the measured freshness.
         try (ApiClient api = apiOptions.connect();
                 ApiClient readApi = apiOptions.connect()) {
             LoadRun run = new LoadRun(plan, sampler, api, progress, out);
@@ -183,7 +183,7 @@ public final class LoadCommand implements Service {
     LoadPlan plan() {
         checkOptions();
         Duration freshnessBound = ramp ? requireNonNullElse(maxFreshness, DEFAULT_RAMP_MAX_FRESHNESS) : maxFreshness;
-        // A step much longer than the bound cannot hide a growing backlog inside it.
+        // Steps are ten times the bound, so that a growing backlog has time to exceed it.
         Duration defaultLength = ramp
                 ? Collections.max(List.of(
                         MIN_DEFAULT_STEP_DURATION,
@@ -262,7 +262,7 @@ public final class LoadCommand implements Service {
         return sampler;
     }
 
-    /** The server lasts as long as the process, so that Prometheus can scrape it during verification too. */
+    /** The server runs until the process exits, so that Prometheus can scrape it during verification too. */
     private void serveMetrics(HealthRoutes routes, StatusLine progress) {
         try {
             routes.listen(metricsHost, metricsPort);

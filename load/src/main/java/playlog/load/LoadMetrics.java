@@ -7,7 +7,7 @@ import io.micrometer.core.instrument.Timer;
 import java.util.concurrent.atomic.AtomicLong;
 import playlog.load.measure.LatencyRecorder;
 
-/** What the generator counts and times. */
+/** The load generator's meters. */
 public record LoadMetrics(
         Counter published,
         AtomicLong targetRate,

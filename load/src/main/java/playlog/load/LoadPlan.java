@@ -13,12 +13,12 @@ import playlog.load.workload.TrafficProfile;
 import playlog.load.workload.Workload;
 
 /**
- * The settings of a run, with nothing left to defaults or to the clock.
+ * The settings of a run, with every default and the end time resolved.
  *
- * @param users null to go by the number of events
+ * @param users null to derive it from the number of events
  * @param rate plays a second, or {@link OpenLoopPacer#UNPACED}; in a ramp, the first step's
  * @param events how many to send; in a ramp, in the first step
- * @param stepDuration how long each step of a ramp lasts, or null if this is no ramp
+ * @param stepDuration how long each step of a ramp lasts, or null without {@code --ramp}
  */
 public record LoadPlan(
         TrafficProfile profile,
@@ -46,7 +46,7 @@ public record LoadPlan(
         return new Workload(profile, sampler, seed + stepNumber, usersFor(events), events, end);
     }
 
-    /** The command that sends the very same plays again. */
+    /** The command line that reproduces this run's plays. */
     public String command() {
         StringJoiner command = new StringJoiner(" ").add("playlog load --profile " + profile);
         command.add(

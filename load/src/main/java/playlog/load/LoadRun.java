@@ -22,7 +22,7 @@ import playlog.load.verify.Verifier;
 import playlog.load.workload.TrackSampler;
 import playlog.load.workload.Workload;
 
-/** Carries out a plan: one run or a ramp, then verification. */
+/** Executes a plan: a single step or a ramp of steps, then verification. */
 final class LoadRun {
     private final LoadPlan plan;
     private final TrackSampler sampler;
@@ -46,7 +46,7 @@ final class LoadRun {
         void run() throws InterruptedException;
     }
 
-    /** Publishes as told and then verifies. A failure or an interrupt ends up in the results. */
+    /** Publishes, then verifies. A failure or an interrupt is recorded in the result, not thrown. */
     RunResult complete(Publishing publishing) {
         try {
             publishing.run();
@@ -75,7 +75,7 @@ final class LoadRun {
                     producer, consumerLag, api, new ReadTraffic(readApi, metrics, plan.readRate()), metrics, progress);
             runner.run(workloads.get(0), plan.rate(), result.steps::add);
             if (stepDuration != null) {
-                // Cold JVMs would fail the first step, so it is sent once more to be judged.
+                // Cold JVMs would fail the first step, so it is only a warm-up and the search repeats its rate.
                 printStep(result.steps.get(0), "warm-up");
                 RateSearch.highest(plan.rate(), rate -> runRampStep(runner, rate, stepDuration));
             }

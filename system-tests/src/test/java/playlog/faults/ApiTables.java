@@ -17,11 +17,11 @@ import playlog.fixture.ScratchFolders;
 import playlog.fixture.TestServers;
 import reactor.core.publisher.Flux;
 
-/** A Cassandra of its own for a test of the API. The API needs no Kafka, so the rows are written directly. */
+/** A dedicated Cassandra for API tests. The API needs no Kafka, so rows are written directly. */
 final class ApiTables implements AutoCloseable {
     static final int FULL_MONTH = 148_800;
 
-    /** It divides a full month, so a batch has one partition. */
+    /** A divisor of FULL_MONTH, so that no batch spans two partitions. */
     private static final int BATCH_ROWS = 1200;
 
     final LocalCassandra cassandra = new LocalCassandra(ScratchFolders.folder("cassandra"), Ports.free(), Map.of());

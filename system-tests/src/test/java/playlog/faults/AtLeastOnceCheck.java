@@ -28,13 +28,15 @@ import playlog.model.MonthBucket;
 import playlog.model.Play;
 
 /**
- * The one check behind every fault test: every record below a committed offset is in Cassandra or in the dead-letter
- * topic, during the fault, and afterwards the tables are exactly what the log says.
+ * The check that every fault test shares. During the fault, every record below a committed offset is in Cassandra or in
+ * the dead-letter topic. Afterwards, the tables match the Kafka log exactly.
  */
 final class AtLeastOnceCheck implements AutoCloseable {
     static final boolean LONG_FORM = "long".equals(System.getProperty("faults"));
 
-    /** The short form shares its machine with other tests, so only the long form holds recovery to the promised time. */
+    /**
+     * The short form shares its machine with other tests, so only the long form enforces the documented recovery time.
+     */
     private static final Duration RESUME_LIMIT = Duration.ofSeconds(LONG_FORM ? 15 : 90);
 
     record Tally(long lost, long wrong, long goodRecordsDeadLettered, long earlyCommits) {}
@@ -63,13 +65,13 @@ final class AtLeastOnceCheck implements AutoCloseable {
         return expectedState.size();
     }
 
-    /** Leaves out records that the test itself took from Kafka. */
+    /** Excludes records that the test itself deleted from Kafka. */
     void excuse(Predicate<ExpectedState.Position> positions) {
         excluded = positions;
         commitChecker.excuse(positions);
     }
 
-    /** Runs a fault that takes acknowledged rows from Cassandra. They must be back by the final comparison. */
+    /** Runs a fault in which Cassandra loses acknowledged rows. They must be restored by the final comparison. */
     void whileCommittedRowsMayBeMissing(Runnable fault) {
         commitChecker.excuse(position -> true);
         fault.run();
@@ -90,7 +92,7 @@ final class AtLeastOnceCheck implements AutoCloseable {
         });
     }
 
-    /** For the moment a fault ends: some committed offset must move again within the promised time. */
+    /** Call when a fault ends: a committed offset must advance within the recovery limit. */
     void awaitResumption() {
         Instant start = Instant.now();
         long before = await().atMost(RESUME_LIMIT)
@@ -169,7 +171,7 @@ final class AtLeastOnceCheck implements AutoCloseable {
                 || (event instanceof Play && expectedState.expectation(number) == ExpectedState.Expectation.STORED);
     }
 
-    /** Marks the plays that Q9 could return, and counts the rows that should not be there as they are. */
+    /** Marks the plays that Q9 could return, and counts unexpected or altered rows. */
     private long scanPlays(BitSet found) {
         Set<MonthBucket> indexed = new HashSet<>();
         scan("months_by_user")

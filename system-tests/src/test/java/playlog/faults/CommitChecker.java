@@ -38,8 +38,8 @@ import playlog.model.Event;
 import playlog.model.Play;
 
 /**
- * Checks the promise while a fault is under way: whenever a committed offset moves, the records just below it and a
- * sample of the rest must already be applied. When a server cannot answer, the check waits for the next round.
+ * Checks at-least-once delivery during a fault: whenever a committed offset advances, the records just below it and a
+ * sample of the rest must already be applied. If a server is unavailable, the check is retried in the next round.
  */
 final class CommitChecker implements AutoCloseable {
     private static final int NEWEST = 6;
@@ -89,7 +89,7 @@ final class CommitChecker implements AutoCloseable {
         excluded = positions;
     }
 
-    /** Makes a last round, and throws whatever ended the rounds early. */
+    /** Runs a last check, and fails if an exception stopped the periodic ones. */
     void finish() {
         if (rounds.isDone()) {
             assertThat((Future<?>) rounds).succeedsWithin(Duration.ZERO);
@@ -139,7 +139,7 @@ final class CommitChecker implements AutoCloseable {
     private boolean isApplied(ExpectedState.Position position) {
         Event event = generator.event(position.number());
         if (event instanceof Play play) {
-            // The fate is asked last, so that it knows of any removal the read could have seen.
+            // The expectation is computed after the read, so that it includes any removal the read could have seen.
             return read(play).equals(List.of(play))
                     || expectedState.expectation(position.number()) != ExpectedState.Expectation.STORED;
         }

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 import playlog.app.local.LocalServer;
 import playlog.app.local.Ports;
 
-/** Stands between an ingester and Cassandra, on loopback. It delays or drops replies, and counts unanswered writes. */
+/** A loopback proxy between an ingester and Cassandra. It delays or drops replies, and counts unanswered writes. */
 final class CqlProxy implements AutoCloseable {
     private static final int HEADER_BYTES = 9;
     private static final Set<Integer> EXECUTE_AND_BATCH = Set.of(0x0A, 0x0D);
@@ -45,7 +45,7 @@ final class CqlProxy implements AutoCloseable {
         threads.execute(this::accept);
     }
 
-    /** The options that send an ingester through here. Protocol 4 has the simpler frames. */
+    /** The options that route an ingester through the proxy. Protocol 4 has simpler framing than 5. */
     String[] options(String... more) {
         return Stream.concat(
                         Stream.of(
@@ -59,7 +59,7 @@ final class CqlProxy implements AutoCloseable {
         this.delay = delay;
     }
 
-    /** Drops every nth reply to a write, or none for 0. Cassandra has made the write all the same. */
+    /** Drops every nth reply to a write, or none for 0. Cassandra still applies the write. */
     void dropEvery(int nth) {
         dropEvery = nth;
     }
@@ -133,7 +133,7 @@ final class CqlProxy implements AutoCloseable {
                 frames.accept(ByteBuffer.wrap(frame));
             }
         } catch (IOException | UncheckedIOException | RejectedExecutionException disconnected) {
-            // Closing both sockets passes it on.
+            // Closing both sockets propagates the disconnect.
         }
     }
 

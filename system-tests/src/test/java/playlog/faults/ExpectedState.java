@@ -10,12 +10,12 @@ import java.util.UUID;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import playlog.model.Erase;
 
-/** Where and when the broker put each record it acknowledged, and from that, which plays must be stored. */
+/** Tracks the partition, offset and append time of each acknowledged record, and derives which plays must be stored. */
 final class ExpectedState {
     enum Expectation {
         STORED,
         REMOVED,
-        /** A removal is still on its way, or shares the play's millisecond on another partition. */
+        /** A removal is not yet acknowledged, or has the play's append time on another partition. */
         EITHER
     }
 
@@ -34,7 +34,7 @@ final class ExpectedState {
         this.generator = generator;
     }
 
-    /** Takes the next number, just before its record is sent. */
+    /** Allocates the next record number. Call just before sending the record. */
     synchronized int next() {
         int number = byNumber.size();
         byNumber.add(null);

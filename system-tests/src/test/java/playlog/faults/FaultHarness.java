@@ -19,7 +19,10 @@ import playlog.fixture.RunningService;
 import playlog.fixture.ScratchFolders;
 import playlog.fixture.TestServers;
 
-/** A deployment under the delivery check, on servers that tests may harm. Closing it mends them. */
+/**
+ * A deployment with an {@link AtLeastOnceCheck}, on servers that tests may kill or pause. Closing it restores the
+ * shared servers.
+ */
 final class FaultHarness implements AutoCloseable {
     static final int STEADY_RATE = 2_000;
 
@@ -53,7 +56,7 @@ final class FaultHarness implements AutoCloseable {
         return deployment.ingest(Map.of(), options).awaitReady();
     }
 
-    /** An ingester that has got going under steady traffic. */
+    /** Starts an ingester and steady traffic, and waits for the first commits. */
     RunningService ingesterUnderLoad(String... options) {
         RunningService ingester = ingester(options);
         check.traffic().sustain(STEADY_RATE);

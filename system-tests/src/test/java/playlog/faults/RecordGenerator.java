@@ -13,8 +13,8 @@ import playlog.model.Play;
 import playlog.model.PlayKey;
 
 /**
- * The records a fault test sends, each a function of its number. Unless the script is plain, one in 50 deletes a recent
- * play, one in 1,000 is malformed and one in 5,000 erases a user.
+ * The records a fault test sends, each a function of its number. Unless {@code plain} is set, one in 50 deletes a
+ * recent play, one in 1,000 is malformed and one in 5,000 erases a user.
  */
 record RecordGenerator(int users, boolean plain) {
     /** The key of a bad record that a test sends itself. */
@@ -29,7 +29,7 @@ record RecordGenerator(int users, boolean plain) {
         return new RecordGenerator(2_000, false);
     }
 
-    /** Null stands for a malformed record. */
+    /** Returns null for a malformed record. */
     Event event(int number) {
         if (plain) {
             return play(number);

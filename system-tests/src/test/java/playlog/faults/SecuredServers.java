@@ -22,7 +22,7 @@ import playlog.fixture.TestServers;
 
 /** A Kafka behind SASL_SSL and a Cassandra behind TLS and passwords, with certificates made for this run. */
 final class SecuredServers implements AutoCloseable {
-    /** It holds what a shell, picocli, a properties file or HOCON would take for syntax. */
+    /** Contains characters that are special to a shell, picocli, a properties file and HOCON. */
     static final String SECRET = "qu$$ack ${x}=w0mbat zebr4";
 
     private static final String USER = "playlog";

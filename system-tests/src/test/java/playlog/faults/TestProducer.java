@@ -21,7 +21,10 @@ import playlog.model.Delete;
 import playlog.model.Erase;
 import playlog.model.Event;
 
-/** Publishes a script to the plays topic, in bursts or at a steady rate, and keeps its ledger. */
+/**
+ * Publishes generated records to the plays topic, in bursts or at a steady rate, and records each in the {@link
+ * ExpectedState}.
+ */
 final class TestProducer implements AutoCloseable {
     private static final int TICKS_PER_SECOND = 20;
 

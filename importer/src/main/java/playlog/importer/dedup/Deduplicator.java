@@ -22,8 +22,8 @@ import playlog.model.Play;
 import playlog.model.User;
 
 /**
- * Finds the events that equal the latest event with the same identity. Leaving those out cannot change what is stored: a
- * play after its delete or erase, or an album's first version after its second, is not among them.
+ * Detects events that equal the latest event with the same identity. Dropping those cannot change what is stored. A
+ * play after its delete or erase is not a duplicate, nor is an album's first version after its second.
  */
 public final class Deduplicator {
     private final MessageDigest sha256;
@@ -53,7 +53,7 @@ public final class Deduplicator {
         return !states.put(identity.getLong(), identity.getLong(), state);
     }
 
-    /** Whether memory ran short, so that some repeats may have been taken for new. */
+    /** Whether entries were evicted for lack of memory, so that some duplicates may have been missed. */
     public boolean hasEvicted() {
         return states.hasEvicted();
     }
@@ -85,7 +85,7 @@ public final class Deduplicator {
         }
     }
 
-    /** An erase makes all of its user's identities new. */
+    /** Includes the user's erase count, so that no event matches one from before an erase. */
     private void putUser(UUID id) {
         put(id.getMostSignificantBits());
         put(id.getLeastSignificantBits());

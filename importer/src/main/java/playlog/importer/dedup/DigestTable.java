@@ -3,8 +3,8 @@ package playlog.importer.dedup;
 import java.util.Arrays;
 
 /**
- * A map from 128-bit digests to 64-bit states, at 24 bytes a slot. It grows one segment at a time, so it never needs
- * twice its size. A segment that may not grow is emptied, which only makes a repeat look new.
+ * An open-addressing hash table from 128-bit digests to 64-bit states, at 24 bytes a slot. Segments grow one at a time,
+ * so a resize never copies the whole table. A segment at its size limit is cleared, which only lets duplicates through.
  */
 final class DigestTable {
     private static final int SEGMENTS = 256;

@@ -7,7 +7,7 @@ import playlog.format.Field;
 import playlog.format.InvalidEventException;
 import playlog.importer.parse.Row;
 
-/** Apple Music's Play Activity, which has a row for each thing that the player did. */
+/** Apple Music's Play Activity, which has a row for each player event. */
 final class AppleMusic implements Layout {
     private static final String START = "eventstarttimestamp";
     private static final String PLAYED = "playdurationmilliseconds";
@@ -36,7 +36,7 @@ final class AppleMusic implements Layout {
         if (!type.isEmpty() && !type.equalsIgnoreCase("PLAY_END")) {
             throw new SkippedRowException("an event other than PLAY_END");
         }
-        // Its duration is the stretch that was jumped over.
+        // This row's duration is the part that was skipped.
         if (builder.read(Field.TYPE, "endreasontype").equalsIgnoreCase("SCRUB_END")) {
             throw new SkippedRowException("a jump within a track");
         }

@@ -19,7 +19,7 @@ final class Deezer implements Layout {
         return "Deezer";
     }
 
-    /** In anyone else's file, the unit of a "listening time" is open. */
+    /** Matches only Deezer's columns, because the unit of a "listening time" in other files is unknown. */
     @Override
     public boolean recognises(Row row) {
         return row.has("songtitle", PLAYED) && plays.recognises(row);

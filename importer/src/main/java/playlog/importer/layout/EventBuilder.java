@@ -22,11 +22,11 @@ import playlog.model.Event;
 import playlog.model.Play;
 
 /**
- * The fields of one event, while a layout collects them from a row. Layouts name values by their keys, so that the report
- * can say where each field came from. A key that the row lacks gives no value.
+ * Collects one event's fields from a row. Layouts pass keys, not values, so that the report can name each field's
+ * source column. A missing key gives no value.
  */
 public final class EventBuilder {
-    /** Never the type, the time or the title: without them a broken event could turn into a play or an erase. */
+    /** Excludes type, timestamp and title: without them an invalid event could turn into a play or an erase. */
     private static final Set<Field> OPTIONAL_FIELDS = Set.copyOf(Sets.difference(
             PlayFields.and(Field.KIND, Field.COUNTRY, Field.BORN, Field.DIED, Field.FOUNDED, Field.GENRE),
             Set.of(Field.TIMESTAMP, Field.TITLE)));
@@ -45,7 +45,9 @@ public final class EventBuilder {
         this.userResolver = userResolver;
     }
 
-    /** The text under a key that goes into this field. A key that decides whether a row is a play goes into its type. */
+    /**
+     * Reads a key's text and records it as a source of the field. Keys that filter rows are recorded under the type.
+     */
     String read(Field field, String key) throws InvalidEventException {
         Object value = value(field, key);
         if (Row.isNested(value)) {
@@ -90,7 +92,7 @@ public final class EventBuilder {
         return lengthInSeconds(key, "");
     }
 
-    /** The remedy ends the report's reason for leaving out a length that looks like milliseconds. */
+    /** {@code remedy} is appended to the reason reported when the length looks like milliseconds. */
     EventBuilder lengthInSeconds(String key, String remedy) {
         return set(Field.LENGTH, seconds(Field.LENGTH, key, remedy));
     }
@@ -103,7 +105,7 @@ public final class EventBuilder {
         return set(Field.PLAYED_MS, NumberNormalizer.millisOfSeconds(seconds(Field.PLAYED_MS, key, "")));
     }
 
-    /** Gives the play to the user given, for layouts that name no listener. */
+    /** Assigns the play to {@code --user}, for layouts without a user column. */
     EventBuilder user() {
         return set(Field.USER_ID, userResolver.of(""));
     }
@@ -112,14 +114,14 @@ public final class EventBuilder {
         return set(Field.USER_ID, userResolver.of(read(Field.USER_ID, key)));
     }
 
-    /** Gives the play to the user given, if there is one. */
+    /** Assigns the play to {@code --user}, if it was given. */
     void userIfGiven() {
         if (userResolver.isGiven()) {
             user();
         }
     }
 
-    /** Stops the import if the event is about someone other than the user given. */
+    /** Aborts the import if {@code --user} was given and differs from this id. */
     void requireSameUser(String id) {
         userResolver.require(id);
     }
@@ -139,7 +141,7 @@ public final class EventBuilder {
     }
 
     EventBuilder beganAt(Instant start) {
-        // The milliseconds of a date in 1970 are few enough to pass for the seconds of a recent one.
+        // Clamped, because the epoch milliseconds of a date in 1970 would be read as the epoch seconds of a recent one.
         return set(Field.TIMESTAMP, Math.max(start.toEpochMilli(), Play.EARLIEST.toEpochMilli() - 1));
     }
 
@@ -163,7 +165,7 @@ public final class EventBuilder {
         dropReasons.add(reason);
     }
 
-    /** Why each value that was left out of the event could not be used. */
+    /** The reason for each value that was dropped from the event. */
     public List<String> dropReasons() {
         return dropReasons;
     }

@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 import playlog.format.InvalidEventException;
 import playlog.importer.parse.Row;
 
-/** The JSON files of the archive that Last.fm hands out. Its scrobbles.tsv is an ordinary CSV of plays. */
+/** The JSON files of Last.fm's data archive. Its scrobbles.tsv is an ordinary CSV of plays. */
 final class LastFmArchive implements Layout {
     private static final String TIME = "timestamp.unixtimestamp";
 
@@ -18,8 +18,8 @@ final class LastFmArchive implements Layout {
     }
 
     /**
-     * The archive's other lists have nearly the keys of its scrobbles. Only the table of scrobbles has an application,
-     * and likes have no album, but nothing except its name tells the JSON of skipped tracks.
+     * The archive's other lists have nearly the same keys as its scrobbles. Only the TSV of scrobbles has an
+     * application column and loved tracks have no album, but the JSON of skipped tracks differs only in its file name.
      */
     boolean listsOtherThanScrobbles(Row row) {
         boolean isFromArchive = recognises(row) || row.has("isotime", "unixtime", "uncorrectedtrackname");

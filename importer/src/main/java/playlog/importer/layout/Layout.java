@@ -4,7 +4,7 @@ import java.util.List;
 import playlog.format.InvalidEventException;
 import playlog.importer.parse.Row;
 
-/** One way in which a service or a person lays out rows. An instance serves one file. */
+/** A file format: how to recognise it and map its rows to events. An instance serves one file. */
 public interface Layout {
     /** What the report calls it. */
     String name();
@@ -12,7 +12,7 @@ public interface Layout {
     /** Whether a file with this row, or this header, has this layout. */
     boolean recognises(Row row);
 
-    /** Copies the row's values into the draft. */
+    /** Copies the row's values into the builder. */
     void fill(Row row, EventBuilder builder) throws InvalidEventException, SkippedRowException;
 
     /** The columns that a header lacks to have this layout. Empty for layouts that nobody writes by hand. */
@@ -20,7 +20,7 @@ public interface Layout {
         return List.of();
     }
 
-    /** Takes in a CSV line that is a comment and no row. Returns whether it was one. */
+    /** Consumes a CSV line if it is a comment, and returns whether it was. */
     default boolean readComment(List<String> cells) {
         return false;
     }

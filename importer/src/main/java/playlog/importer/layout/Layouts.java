@@ -12,11 +12,14 @@ public final class Layouts {
     public enum Syntax {
         CSV,
         JSON,
-        /** Other services' downloads hold JSON lists of likes, and of things with an id and a name. */
+        /**
+         * JSON inside a zip or folder. Generic layouts are off, since downloads also hold lists of likes and of ids
+         * with names.
+         */
         JSON_IN_DOWNLOAD
     }
 
-    /** The one column that keeps a header from having a layout. */
+    /** A layout that a header would match, but for one missing column. */
     public record NearMiss(String column, String layout) {}
 
     private record Refusal(Predicate<Row> applies, String problem) {}
@@ -57,7 +60,7 @@ public final class Layouts {
                         "is YouTube Takeout's history, which names videos and channels, not tracks and performers"));
     }
 
-    /** Whether one of these keys is where some history keeps a play's time. */
+    /** Whether the row has a key that any layout reads a play's time from. */
     public static boolean hasTime(Row row) {
         return GenericPlays.hasTime(row) || row.has("endtime") || row.has("timems");
     }

@@ -27,7 +27,7 @@ final class PlaylogEvents implements Layout {
     private static final Map<Field, String> KEYS = keys(Field.taken());
     private static final Map<Field, String> PLAY_KEYS = keys(Sets.difference(Field.taken(), NON_PLAY_FIELDS));
 
-    /** With the fields that no event takes, for which a removal is rejected. */
+    /** Includes unsupported filter fields such as {@code from}, so that validation rejects a removal that has one. */
     private static final Map<Field, String> REMOVAL_KEYS = keys(EnumSet.allOf(Field.class));
 
     static Topic topic(String type, boolean hasId, boolean hasTimestamp) {
@@ -74,7 +74,10 @@ final class PlaylogEvents implements Layout {
         }
     }
 
-    /** Much JSON has a timestamp and a title. Its artist or album may be under a key that events would ignore. */
+    /**
+     * Other services' JSON often has a timestamp and a title too, with the artist or album under a key that events
+     * ignore.
+     */
     private static boolean isForeign(Row row) {
         if (hasArtistForPerformer(row)) {
             return true;

@@ -1,6 +1,6 @@
 package playlog.importer.layout;
 
-/** A sound row that is not wanted, such as a podcast. */
+/** A valid row that is not imported, such as a podcast. */
 public final class SkippedRowException extends Exception {
     private static final long serialVersionUID = 1;
 

@@ -9,7 +9,7 @@ import playlog.importer.parse.Row;
 final class SpotifyAccount implements Layout {
     private static final List<String> SPOKEN = List.of("podcastname", "episodename", "audiobookname", "audiobooktitle");
 
-    /** Leaves out the rows of either Spotify layout that name no music. */
+    /** Skips rows that are not music, in both Spotify layouts. */
     static void requireMusic(EventBuilder builder, String trackKey, String artistKey)
             throws InvalidEventException, SkippedRowException {
         String track = builder.read(Field.TITLE, trackKey);

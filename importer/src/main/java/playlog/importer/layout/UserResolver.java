@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 import playlog.format.UserIds;
 import playlog.importer.parse.AbortImportException;
 
-/** Whose rows one file holds. {@code --user} supplies a missing id, and never replaces the one a row has. */
+/** Resolves the user of each row in one file. {@code --user} supplies a missing id, and never replaces one. */
 public final class UserResolver {
     private final @Nullable String user;
     private @Nullable String foreignName;
@@ -14,7 +14,7 @@ public final class UserResolver {
         this.user = user == null ? null : user.toString();
     }
 
-    /** The user id for a row that names its listener by this text: our id, another service's, or nothing. */
+    /** The user id for a row whose user column holds this text: a UUID, another service's user name, or nothing. */
     String of(String text) {
         if (UserIds.parse(text) != null) {
             require(text);

@@ -15,7 +15,7 @@ public final class AbortImportException extends RuntimeException {
         this.isUsage = isUsage;
     }
 
-    /** Whether the fault lies with the command line and not with the file. */
+    /** Whether the command line is wrong, rather than the file. */
     public boolean isUsage() {
         return isUsage;
     }

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import playlog.format.Field;
 
-/** Which of one file's columns or JSON keys went into which field, and which into none. */
+/** Records which columns or JSON keys of one file fed each field, and which were ignored. */
 public final class ColumnUsage {
     /** A JSON file can have new keys in every row. */
     public static final int MAX_NAMES = 1000;

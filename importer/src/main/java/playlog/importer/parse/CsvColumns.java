@@ -34,7 +34,7 @@ final class CsvColumns {
         return new Row(line, Maps.transformValues(positions, position -> cell(cells, position)));
     }
 
-    /** Files joined with cat have several. The first test spares nearly every row the second. */
+    /** Concatenated files repeat the header. Comparing the first cell alone rules out nearly every row cheaply. */
     boolean isHeader(List<String> cells) {
         return cells.size() == keys.size()
                 && Row.key(cells.get(0)).equals(keys.get(0))

@@ -16,7 +16,7 @@ import playlog.importer.layout.ScrobblerLog;
 import playlog.importer.source.UnknownFileException;
 
 /**
- * How a CSV file is built, found from its start.
+ * The separator, columns and layout of a CSV file, detected from its first lines.
  *
  * @param linesAbove the lines before the first row: titles, empty lines and the header
  */
@@ -68,7 +68,7 @@ record CsvDialect(CSVFormat format, CsvColumns columns, int linesAbove, Layout l
         throw new UnknownFileException(problem);
     }
 
-    /** The cells up to the last that holds something. */
+    /** The record's cells, without trailing blank ones. */
     static List<String> withoutTrailingBlanks(CSVRecord record) {
         int end = record.size();
         while (end > 0 && record.get(end - 1).isBlank()) {
@@ -77,7 +77,10 @@ record CsvDialect(CSVFormat format, CsvColumns columns, int linesAbove, Layout l
         return Arrays.asList(record.values()).subList(0, end);
     }
 
-    /** A player's quotes are part of the title. A spreadsheet saves the log like any CSV, and pads its first line. */
+    /**
+     * A player writes no CSV quoting, so quotes belong to the title. A spreadsheet adds quoting and pads the first
+     * line.
+     */
     private static CsvDialect scrobblerLog(List<String> lines, int start, ScrobblerLog layout) {
         CsvColumns defaultColumns = new CsvColumns(ScrobblerLog.COLUMNS);
         boolean isPadded = lines.get(start).contains("\t");
@@ -98,7 +101,7 @@ record CsvDialect(CSVFormat format, CsvColumns columns, int linesAbove, Layout l
         return new CsvDialect(UNQUOTED_TABS, defaultColumns, start, layout);
     }
 
-    /** The first row with a fourth cell decides: if that is no date, it is a header that we do not understand. */
+    /** The first row with a fourth cell decides: unless that cell is a date, the row is an unknown header. */
     private static @Nullable CsvDialect headerless(List<String> lines, CSVFormat format, LastFmHeaderless layout) {
         CsvColumns columns = new CsvColumns(LastFmHeaderless.COLUMNS);
         int firstRow = lines.size();

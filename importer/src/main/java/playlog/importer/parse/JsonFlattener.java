@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the objects that are rows in a JSON text: at the top, in arrays, in Last.fm's pages and in lists of scrobbles. */
+/** Flattens JSON objects into rows: those at the top level, in arrays, in Last.fm's pages and in lists of scrobbles. */
 final class JsonFlattener {
     private static final JsonFactory JSON = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
@@ -73,7 +73,10 @@ final class JsonFlattener {
             }
         }
 
-        /** A page holds nothing but its tracks and its paging. A list of scrobbles may have anything but a title beside it. */
+        /**
+         * A Last.fm page has only tracks and paging attributes. An object with a scrobbles array is a wrapper unless it
+         * has a title.
+         */
         private void rowOrWrapper() throws IOException {
             Row row = new Row(line.getAsLong());
             boolean hasTracks = false;
@@ -107,8 +110,8 @@ final class JsonFlattener {
         }
 
         /**
-         * A page's only track comes without an array, so only the next key tells it from the track inside a scrobble.
-         * Returns whether it was a page's, with the parser on that key.
+         * Last.fm omits the array when a page has one track, so only the next key distinguishes that from a scrobble's
+         * nested track. Returns true for a page's track, and leaves the parser on the next key.
          */
         private boolean readSingleTrack(Row row, JsonPath path) throws IOException {
             long start = line.getAsLong();

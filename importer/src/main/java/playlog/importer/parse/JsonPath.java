@@ -4,8 +4,8 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Where a value lies in a JSON row. What an inner object holds has a key like "artist.name". The paths of one file form a
- * tree that its rows share, so that each key is worked out once.
+ * The path of a value in a JSON row, with a key such as "artist.name". One file's paths are cached in a tree, so that
+ * each key is normalised once.
  */
 final class JsonPath {
     private static final class Tree {

@@ -16,7 +16,7 @@ import playlog.importer.source.InputFile;
 import playlog.importer.source.PeekableReader;
 import playlog.importer.source.UnknownFileException;
 
-/** The rows of a JSON or JSON Lines file. The first row that has a known layout decides for all. */
+/** The rows of a JSON or JSON Lines file. The first row with a known layout sets the layout of the file. */
 public final class JsonRowReader implements RowReader {
     private static final Pattern JSON = Pattern.compile("[\\s\\[]*+(\\{\\s*+([\"}]|\\z)|]|\\z)");
     private static final Pattern JSON_LINES = Pattern.compile("\\s*+\\{[^\\r\\n]*}[ \\t]*+([\\r\\n]|\\z)");
@@ -87,7 +87,7 @@ public final class JsonRowReader implements RowReader {
         return line;
     }
 
-    /** A malformed line costs only itself, unless it is the last: then the rest of the file is missing. */
+    /** A malformed line is skipped, unless it is the last: then the file is probably truncated. */
     private void lines(Consumer<Row> rows) throws IOException, UnknownFileException {
         BufferedReader reader = new BufferedReader(text);
         Row malformed = null;
@@ -116,9 +116,9 @@ public final class JsonRowReader implements RowReader {
     }
 
     /**
-     * Malformed JSON may be a history cut short, so it stops the import.
+     * Malformed JSON may be a truncated history, so it aborts the import.
      *
-     * @throws UnknownFileException if it is plainly one of a download's other files
+     * @throws UnknownFileException if it is in a zip or folder and is clearly not a history
      */
     private AbortImportException malformed(String part) throws UnknownFileException {
         if (!namedDirectly && layout == null && isClearlyNotHistory()) {
@@ -127,7 +127,7 @@ public final class JsonRowReader implements RowReader {
         return new AbortImportException(part + " is malformed or cut short. Export or copy the file again.");
     }
 
-    /** Every history has a time in its first row, which a file that ends inside that row may not have reached. */
+    /** Every history has a time in its first row, but a file truncated inside that row may end before it. */
     private boolean isClearlyNotHistory() {
         String head = text.head().strip();
         Row keys = new Row(line);
@@ -137,7 +137,7 @@ public final class JsonRowReader implements RowReader {
         return !endsInFirstRow && !Layouts.hasTime(keys);
     }
 
-    /** A file that is refused by name gets that reason instead. */
+    /** Throws the more specific reason if the file is a known but unsupported export. */
     private UnknownFileException unknown() throws UnknownFileException {
         for (Row row : pendingRows) {
             layouts.requireNotRefused(row);
@@ -175,7 +175,7 @@ public final class JsonRowReader implements RowReader {
         action.accept(found, row);
     }
 
-    /** What Playlog's API or Last.fm's answers when it cannot go on. */
+    /** The error object that Playlog's or Last.fm's API writes when an export fails. */
     private static boolean isError(Row row) {
         return (row.has("error") || row.has("status", "title")) && !Layouts.hasTime(row);
     }

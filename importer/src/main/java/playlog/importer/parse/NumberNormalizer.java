@@ -6,8 +6,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Respells numbers as events take them. What is not understood stays as it is, for the event's rules to refuse. Nearly all
- * are plain digits or empty, and are spared the regexes.
+ * Normalises numbers to the form that events accept. Unrecognised text is returned unchanged, for validation to reject.
+ * Plain digits and empty text, the common cases, skip the regexes.
  */
 public final class NumberNormalizer {
     private static final Pattern GROUPED = Pattern.compile("\\d{1,3}(?:(?:[,'\\h]\\d{3})++|(?:\\.\\d{3}){2,}+)");
@@ -28,7 +28,7 @@ public final class NumberNormalizer {
             return text.replaceAll("\\D", "");
         }
         if (GROUPED_OR_DECIMAL.matcher(text).matches()) {
-            // 31.000 is 31 to some and 31000 to others.
+            // 31.000 is 31 or 31000 depending on the locale, so it is made to fail validation.
             return text + "?";
         }
         return hasExponent(text) ? new BigDecimal(text).toPlainString() : text;

@@ -9,9 +9,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import playlog.format.InvalidEventException;
 
-/** One CSV record or JSON object. Its values go by {@link #key keys}, so the spelling of a name does not matter. */
+/**
+ * One CSV record or JSON object. Values are looked up by normalised {@link #key key}, so case and punctuation in names
+ * do not matter.
+ */
 public final class Row {
-    /** Stands for the value of a key that is given twice. */
+    /** Marks a key that is given twice. */
     static final Object REPEATED = new Object();
 
     private final long line;
@@ -67,7 +70,7 @@ public final class Row {
     }
 
     void put(String key, @Nullable Object value) {
-        // A name without letters or digits has the empty key, which to layouts means none.
+        // A name without letters or digits has the empty key, which layouts use for "no such column".
         if (key.isEmpty()) {
             return;
         }
@@ -92,7 +95,7 @@ public final class Row {
         return values.keySet();
     }
 
-    /** Whether the row has this key, be its value empty or not. */
+    /** Whether the row has this key, even with an empty value. */
     public boolean has(String key) {
         return values.containsKey(key);
     }
@@ -106,7 +109,7 @@ public final class Row {
         return true;
     }
 
-    /** Those of these column names that the row has no key for. */
+    /** The given column names that the row lacks. */
     public List<String> missing(String... names) {
         return Stream.of(names).filter(name -> !has(key(name))).toList();
     }

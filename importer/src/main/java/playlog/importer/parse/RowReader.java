@@ -5,9 +5,9 @@ import java.util.function.BiConsumer;
 import playlog.importer.layout.Layout;
 import playlog.importer.source.UnknownFileException;
 
-/** A file's rows, as they stream past. */
+/** Streams a file's rows. */
 public interface RowReader {
-    /** Hands on each row, with the layout that the file turned out to have. */
+    /** Passes each row to the action, with the file's detected layout. */
     void forEach(BiConsumer<Layout, Row> action) throws IOException, UnknownFileException;
 
     /** The line being read, for messages. */

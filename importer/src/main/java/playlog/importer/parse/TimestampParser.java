@@ -20,7 +20,7 @@ import playlog.format.Field;
 import playlog.format.InvalidEventException;
 import playlog.format.Timestamps;
 
-/** Reads the times of one file, however they are spelt, and stops where a spelling has two meanings. */
+/** Parses one file's timestamps in any supported format, and aborts the import on an ambiguous one. */
 public final class TimestampParser {
     public enum DateOrder {
         DMY,
@@ -43,7 +43,7 @@ public final class TimestampParser {
     /** A spreadsheet shows, and saves, six digits of a long number. */
     private static final int SPREADSHEET_DIGITS = 6;
 
-    /** No time is longer, and WRITTEN takes quadratic time on a run of spaces. */
+    /** No timestamp is longer, and DATE_TIME takes quadratic time on a run of spaces. */
     private static final int MAX_CHARS = 100;
 
     private final @Nullable ZoneId zone;
@@ -90,7 +90,7 @@ public final class TimestampParser {
                 : time.atOffset(UTC).atZoneSimilarLocal(givenZone()).toInstant();
     }
 
-    /** Like 2024-07-01T12:00:00Z, which most services write and which has a much faster parser than WRITTEN. */
+    /** Like 2024-07-01T12:00:00Z, which most services write and which has a much faster parser than DATE_TIME. */
     private static boolean isPlainUtc(String text) {
         boolean endsAfterSeconds = text.length() == 20 || (text.length() == 24 && text.charAt(19) == '.');
         return endsAfterSeconds && text.endsWith("Z") && text.charAt(4) == '-' && text.startsWith("T", 10);
@@ -153,7 +153,7 @@ public final class TimestampParser {
         if (yearIsLast && known != null) {
             return known;
         }
-        // Dates written with points have the day first everywhere.
+        // Dates written with dots have the day first in every locale.
         if (yearIsLast && (a == b || a > 12 || separator.startsWith("."))) {
             return DateOrder.DMY;
         }
@@ -165,7 +165,7 @@ public final class TimestampParser {
         return Integer.parseInt(digits) + (digits.length() == 2 ? 2000 : 0);
     }
 
-    /** 0, which no date has, for a word that is no month. */
+    /** Returns 0, which LocalDate rejects, for an unknown month name. */
     private static int month(String text) {
         if (NumberNormalizer.isDigits(text)) {
             return Integer.parseInt(text);

@@ -7,7 +7,7 @@ import java.util.Map;
 import playlog.importer.layout.Layout;
 import playlog.importer.parse.ColumnUsage;
 
-/** What became of one file's rows. */
+/** The counts and skip reasons of one file. */
 public final class FileReport {
     static final int MAX_LINES = 1000;
 

@@ -13,7 +13,7 @@ import playlog.model.Album;
 import playlog.model.AlbumKey;
 import playlog.model.Event;
 
-/** What became of a whole import. */
+/** The results of a whole import. */
 public final class ImportReport {
 
     private final List<FileReport> files = new ArrayList<>();
@@ -77,7 +77,7 @@ public final class ImportReport {
         return duplicatesAreExact;
     }
 
-    /** Such a file was most likely misunderstood, and must not look like a success. */
+    /** Fails if all rows of a file are invalid: it was probably misread, and must not look like a success. */
     public void requireUsableRows() {
         for (FileReport file : files) {
             if (file.counts().read() > 0

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Map;
 import playlog.cli.TerminalText;
 
-/** The report for programs. */
+/** Renders the report as JSON, for {@code --json}. */
 public final class JsonReport {
     private JsonReport() {}
 

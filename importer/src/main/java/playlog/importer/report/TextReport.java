@@ -8,7 +8,7 @@ import java.util.Locale;
 import playlog.cli.TerminalText;
 import playlog.importer.parse.ColumnUsage;
 
-/** The report for people. */
+/** Renders the report as text. */
 public final class TextReport {
     private static final int LINES_SHOWN = 10;
 
@@ -34,7 +34,7 @@ public final class TextReport {
                             line("  " + album.title() + " (" + album.year() + "): " + String.join("; ", performers)));
         }
         if (!report.duplicatesAreExact()) {
-            line("Memory was too short to count every duplicate. Those that were published are stored once.");
+            line("There was too little memory to count every duplicate. Those that were published are stored once.");
         }
         RowCounts counts = report.counts();
         line(String.format(

@@ -13,7 +13,7 @@ import java.nio.charset.Charset;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 
-/** A file's text, with its start at hand to tell the layout from, and a limit on what one row may take of memory. */
+/** A reader that exposes the start of the file for layout detection, and limits the size of a row. */
 public final class PeekableReader extends Reader {
     public static final int MAX_ROW_CHARS = 1024 * 1024;
 
@@ -75,7 +75,7 @@ public final class PeekableReader extends Reader {
         return count;
     }
 
-    /** The file belongs to whoever opened it. */
+    /** Does nothing: the caller owns the stream. */
     @Override
     public void close() {}
 }

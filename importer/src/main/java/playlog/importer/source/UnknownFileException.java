@@ -17,7 +17,7 @@ public final class UnknownFileException extends Exception {
         this.isRefused = isRefused;
     }
 
-    /** For a file that is known by name, and that its owner probably expects to be imported. */
+    /** For a recognised but unsupported export, which the user probably expects to be imported. */
     public static UnknownFileException refused(String problem) {
         return new UnknownFileException(problem, true);
     }

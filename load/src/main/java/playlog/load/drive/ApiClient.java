@@ -29,7 +29,7 @@ import reactor.netty.http.client.HttpClient;
 import reactor.netty.resources.ConnectionProvider;
 import reactor.util.retry.Retry;
 
-/** The query API, read as any client would read it. */
+/** An HTTP client for the query API. */
 public final class ApiClient implements AutoCloseable {
     private static final int CONNECTIONS = 64;
     private static final int MAX_WAITING_REQUESTS = 10_000;
@@ -37,7 +37,7 @@ public final class ApiClient implements AutoCloseable {
     private static final ObjectReader PAGES =
             new ObjectMapper().readerFor(Page.class).without(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
-    /** Rides out a restart of the API, or a moment's overload. */
+    /** Covers a restart of the API or a brief overload. */
     public static final Retry RETRY_WHILE_UNREACHABLE = Retry.backoff(6, Duration.ofMillis(200))
             .filter(UnreachableException.class::isInstance)
             .onRetryExhaustedThrow((retry, last) -> last.failure());
@@ -58,7 +58,7 @@ public final class ApiClient implements AutoCloseable {
                 : anonymous.headers(headers -> headers.set(HttpHeaderNames.AUTHORIZATION, "Bearer " + token));
     }
 
-    /** Plays are kept as the fields that the API sent, so that no reader tidies a difference away. */
+    /** Plays stay raw field maps, so that parsing cannot normalise a difference away. */
     public record Page(
             @JsonProperty(value = "plays", required = true) List<Map<String, Object>> plays,
             @JsonProperty("next_cursor") @Nullable String nextCursor) {}
@@ -75,7 +75,7 @@ public final class ApiClient implements AutoCloseable {
         return get(playsUrl(userId));
     }
 
-    /** Whether the user has a play at this one's timestamp. */
+    /** Whether the API returns a play of this user at this timestamp. */
     public Mono<Boolean> hasPlay(Play play) {
         Instant began = play.timestamp();
         return page(play.userId(), "limit=1&from=" + began + "&to=" + began.plusMillis(1))
@@ -93,7 +93,7 @@ public final class ApiClient implements AutoCloseable {
         });
     }
 
-    /** Unlike {@link Mono#block}, tells an interrupt from a failure. */
+    /** Unlike {@link Mono#block}, reports an interrupt as {@link InterruptedException}. */
     public static <T> T await(Mono<T> answer) throws InterruptedException {
         CompletableFuture<T> future = answer.toFuture();
         try {
@@ -142,7 +142,7 @@ public final class ApiClient implements AutoCloseable {
         }
         if (status >= 500) {
             throw new UnreachableException(
-                    "The API at %s cannot serve plays (%d). Its /readyz says what it lacks.".formatted(url, status),
+                    "The API at %s cannot serve plays (%d). See its /readyz for the cause.".formatted(url, status),
                     new IOException("HTTP " + status));
         }
         if (status != 200) {

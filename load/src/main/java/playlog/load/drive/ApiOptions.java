@@ -16,9 +16,9 @@ public final class ApiOptions {
     @Option(names = "--api-token", paramLabel = "TOKEN", description = "The API's bearer token, if it needs one.")
     private @Nullable String token;
 
-    /** A client with connections of its own. */
+    /** Creates a client with its own connection pool. */
     public ApiClient connect() {
-        // Neither value is quoted, because either may hold a secret.
+        // The messages omit both values, because either may hold a secret.
         if (!url.matches("https?://([\\w.-]+|\\[[\\p{XDigit}:]+])(:\\d{1,5})?(/[\\w./~-]*)?")) {
             throw new UsageException("--api-url must look like http://HOST:PORT, with no password or query.");
         }

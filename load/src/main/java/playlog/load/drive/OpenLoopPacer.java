@@ -2,9 +2,9 @@ package playlog.load.drive;
 
 import java.util.concurrent.locks.LockSupport;
 
-/** An open-loop schedule: when each turn is due is fixed at the start, however late the earlier ones were. */
+/** An open-loop schedule: due times are fixed at the start, which avoids coordinated omission. */
 public final class OpenLoopPacer {
-    /** No schedule: every turn is due when it is asked for. */
+    /** No rate limit: every operation is due at once. */
     public static final long UNPACED = 0;
 
     private final long startNanos = System.nanoTime();
@@ -14,7 +14,7 @@ public final class OpenLoopPacer {
         this.perSecond = perSecond;
     }
 
-    /** Waits until the turn is due, and returns that moment on the clock of {@link System#nanoTime}. */
+    /** Waits until the operation is due, and returns its due time as a {@link System#nanoTime} value. */
     long await(long index) throws InterruptedException {
         long due = perSecond == UNPACED ? System.nanoTime() : startNanos + (long) (index * 1e9 / perSecond);
         while (!Thread.interrupted()) {

@@ -1,6 +1,6 @@
 package playlog.load.drive;
 
-/** The search for the highest rate that holds: double until one fails, then halve the gap. */
+/** Finds the highest rate that passes: doubles the rate until one fails, then bisects. */
 public final class RateSearch {
     private static final int PRECISION_PERCENT = 10;
     private static final int MIN_GAP = 10;
@@ -11,7 +11,7 @@ public final class RateSearch {
         boolean passes(long rate) throws InterruptedException;
     }
 
-    /** Returns 0 if no rate holds. */
+    /** Returns 0 if no rate passes. */
     public static long highest(long firstRate, Trial trial) throws InterruptedException {
         long passed = 0;
         long failed = firstRate;

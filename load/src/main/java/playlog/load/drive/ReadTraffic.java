@@ -30,10 +30,10 @@ public final class ReadTraffic {
     }
 
     /**
-     * Reads while {@code publishing} holds, and completes when every read has its answer.
+     * Reads while {@code publishing} is true, and completes when every read has finished.
      *
      * @param profiles how many of the workload's users have a profile
-     * @param sent how many events are out, so that only users with plays are asked for
+     * @param sent how many events are published, so that only users with plays are read
      */
     Mono<Void> during(BooleanSupplier publishing, Workload workload, int profiles, LongSupplier sent) {
         SplittableRandom random = new SplittableRandom(workload.events());

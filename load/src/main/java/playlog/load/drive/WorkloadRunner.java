@@ -20,7 +20,7 @@ import playlog.load.workload.Workload;
 import playlog.model.Play;
 import reactor.core.publisher.Mono;
 
-/** Sends workloads, each at its own rate, and follows them until they are readable. */
+/** Publishes a workload at a given rate, and waits until it is readable. */
 public final class WorkloadRunner {
     private static final long SAMPLE_INTERVAL_NANOS = Duration.ofMillis(50).toNanos();
     private static final int MAX_PROFILES = 1_000;
@@ -47,7 +47,7 @@ public final class WorkloadRunner {
         this.progress = progress;
     }
 
-    /** The outcome is handed over even when the run fails or is interrupted midway. */
+    /** Calls {@code onResult} even if the step fails or is interrupted. */
     public void run(Workload workload, long rate, Consumer<StepResult> onResult) throws InterruptedException {
         boolean sentBefore = ApiClient.await(api.hasPlay(workload.event(0)));
         if (sentBefore) {
@@ -89,7 +89,7 @@ public final class WorkloadRunner {
         }
     }
 
-    /** Gives Q8 something to find, and connects the producer before the clock starts. */
+    /** Gives the profile reads (Q8) their data, and connects the producer before timing starts. */
     private int publishProfiles(Workload workload) throws InterruptedException {
         int profiles = Math.min(workload.users(), MAX_PROFILES);
         IntStream.range(0, profiles).mapToObj(workload::profileOf).forEach(producer::send);

@@ -13,7 +13,7 @@ import playlog.kafka.Topic;
 import playlog.kafka.TopicAdmin;
 import playlog.load.report.NumberFormats;
 
-/** How far the ingesters are behind, by their commits. A committed play is stored, and so readable. */
+/** The ingesters' lag, by committed offsets. A committed play is stored, and so readable. */
 public final class ConsumerLag implements AutoCloseable {
     private static final Duration POLL_INTERVAL = Duration.ofMillis(50);
 
@@ -38,7 +38,7 @@ public final class ConsumerLag implements AutoCloseable {
         return new Position(stored, sum(topics.offsets(partitions, OffsetSpec.latest())));
     }
 
-    /** Returns once all that is in the topic now is stored. */
+    /** Waits until the group has committed the topic's current end offsets. */
     public void awaitStored(Topic topic) throws InterruptedException {
         List<TopicPartition> partitions = partitions(topic);
         Map<TopicPartition, Long> ends = topics.offsets(partitions, OffsetSpec.latest());

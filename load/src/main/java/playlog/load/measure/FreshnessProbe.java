@@ -12,9 +12,9 @@ import reactor.core.Disposables;
 import reactor.core.Exceptions;
 import reactor.core.publisher.Mono;
 
-/** Measures freshness by asking the API for sampled plays until each appears. */
+/** Measures freshness by polling the API for sampled plays until each appears. */
 public final class FreshnessProbe implements AutoCloseable {
-    /** Each play's pause grows with the number awaited, so that a backlog does not flood the API with questions. */
+    /** The delay grows with the number of pending plays, which caps the total polling rate under a backlog. */
     private static final Duration POLL_DELAY_PER_PLAY = Duration.ofMillis(4);
 
     private static final Duration MAX_POLL_DELAY = Duration.ofSeconds(10);
@@ -51,7 +51,7 @@ public final class FreshnessProbe implements AutoCloseable {
                 }));
     }
 
-    /** To be called once everything is stored. Fails if the API still lacks a sampled play. */
+    /** Call once everything is committed. Waits for a last poll of each pending play, and throws if the API fails. */
     public void awaitAll() throws InterruptedException {
         allStored = true;
         while (pending.get() > 0 && failure == null) {
@@ -62,7 +62,7 @@ public final class FreshnessProbe implements AutoCloseable {
         }
     }
 
-    /** How many sampled plays the API lacked although the ingesters were done with them. */
+    /** How many sampled plays the API did not return after their offsets were committed. */
     public int neverSeen() {
         return neverSeen.get();
     }

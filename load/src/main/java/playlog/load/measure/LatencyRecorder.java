@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.stream.LongStream;
 import org.HdrHistogram.Recorder;
 
-/** One kind of wait, recorded for Prometheus, for the charts and for the summary. Any thread may record. */
+/** Records one latency for Prometheus, the charts and the summary. Thread-safe. */
 public final class LatencyRecorder {
     private static final int SIGNIFICANT_DIGITS = 3;
     private static final Duration[] BUCKETS = LongStream.of(
@@ -22,7 +22,7 @@ public final class LatencyRecorder {
         this.timer = timer.serviceLevelObjectives(BUCKETS).register(meters);
     }
 
-    /** Counts from when the work was due, and not from when it began, so that a stall is not left out. */
+    /** Measures from the due time, not the actual start, to avoid coordinated omission. */
     public void recordSince(long dueNanos) {
         long nanos = System.nanoTime() - dueNanos;
         timer.record(Duration.ofNanos(nanos));

@@ -13,7 +13,7 @@ import reactor.core.Disposable;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
-/** Takes the run's measure once a second, for the progress line and the report's charts. */
+/** Samples the metrics once a second, for the progress line and the report's charts. */
 public final class MetricsSampler implements AutoCloseable {
     private static final Duration INTERVAL = Duration.ofSeconds(1);
 
@@ -30,7 +30,7 @@ public final class MetricsSampler implements AutoCloseable {
     private double previouslyStored;
     private boolean closed;
 
-    /** Rates are per second since the tick before. What could not be measured is NaN. */
+    /** Rates are per second since the previous tick. A value that could not be measured is NaN. */
     public record Tick(
             double second,
             double target,
@@ -41,7 +41,7 @@ public final class MetricsSampler implements AutoCloseable {
             Percentiles profileReads,
             Percentiles historyReads) {}
 
-    /** Adds to {@code ticks} until it is closed. {@code events} is how many will be published, or 0 if that is open. */
+    /** Appends to {@code ticks} until closed. {@code events} is the total to publish, or 0 if unknown. */
     public MetricsSampler(
             LoadMetrics metrics, ConsumerLag consumerLag, StatusLine progress, long events, List<Tick> ticks) {
         this.metrics = metrics;
@@ -54,7 +54,7 @@ public final class MetricsSampler implements AutoCloseable {
         ticking = Mono.delay(INTERVAL, Schedulers.boundedElastic()).repeat().subscribe(elapsed -> tick());
     }
 
-    /** Ends the charts where the run ended. */
+    /** Takes a last sample, so that the charts reach the end of the run. */
     public synchronized void finish() {
         tick();
         closed = true;
@@ -77,7 +77,7 @@ public final class MetricsSampler implements AutoCloseable {
         double published = metrics.published().count();
         double second = (System.nanoTime() - startNanos) / 1e9;
         long target = metrics.targetRate().get();
-        // A commit that falls in a sliver of a second must not look like a burst.
+        // The last interval may be very short, and a commit inside it must not look like a burst.
         double interval = Math.max(second - previousSecond, INTERVAL.toMillis() / 1000.0);
         Tick tick = new Tick(
                 second,
@@ -95,7 +95,7 @@ public final class MetricsSampler implements AutoCloseable {
         progress.show(() -> status(tick, published));
     }
 
-    /** A moment without Kafka leaves a gap in the charts. If it lasts, the producer reports it. */
+    /** A brief Kafka outage leaves a gap in the charts. The producer reports a long one. */
     private Optional<ConsumerLag.Position> position() {
         try {
             return Optional.of(consumerLag.position(Topic.PLAYS));

@@ -15,20 +15,20 @@ import playlog.load.LoadPlan;
 import playlog.load.report.NumberFormats;
 import playlog.load.verify.VerificationResult;
 
-/** All that a run has found out, gathered as it goes, so that a run that fails midway can still be reported. */
+/** A run's results, filled in as it proceeds, so that a run that fails midway can still be reported. */
 public final class RunResult {
     public final LoadPlan plan;
     public final int tracks;
     public final Instant started = Instant.now().truncatedTo(ChronoUnit.SECONDS);
     public final List<MetricsSampler.Tick> ticks = new ArrayList<>();
 
-    /** One outcome or, in a ramp, the warm-up's and then each step's. */
+    /** The only step or, in a ramp, the warm-up followed by each step. */
     public final List<StepResult> steps = new ArrayList<>();
 
     /** Null unless every play was read back. */
     public @Nullable VerificationResult verification;
 
-    /** Why the run did not get to its end. */
+    /** Why the run ended early. */
     public @Nullable FailureException failure;
 
     public boolean interrupted;
@@ -46,7 +46,7 @@ public final class RunResult {
         return step.meetsFreshness(requireNonNull(plan.maxFreshness())) && step.readErrors() == 0;
     }
 
-    /** The outcome that the summary is about: the only one, or the ramp's fastest step that held. */
+    /** The step that the summary describes: the only one, or the ramp's fastest that passed. */
     public Optional<StepResult> mainStep() {
         return plan.stepDuration() == null
                 ? steps.stream().findFirst()
@@ -60,7 +60,7 @@ public final class RunResult {
             return Optional.of(failure.getMessage());
         }
         if (interrupted) {
-            // A run that was to check something has not passed by being stopped.
+            // An interrupted run fails if it had checks to make.
             return plan.verify() || bound != null
                     ? Optional.of("Stopped before the checks were done.")
                     : Optional.empty();
@@ -71,7 +71,7 @@ public final class RunResult {
         int neverSeen = steps.stream().mapToInt(StepResult::neverSeen).sum();
         if (neverSeen > 0) {
             return Optional.of(
-                    "The API lacks %d sampled plays that the ingesters are done with. Check that --api-url serves their keyspace, and see `playlog dead-letters list`."
+                    "The API lacks %d sampled plays that the ingesters have committed. Check that --api-url serves their keyspace, and see `playlog dead-letters list`."
                             .formatted(neverSeen));
         }
         if (bound != null && plan.stepDuration() != null && mainStep().isEmpty()) {

@@ -8,11 +8,11 @@ import playlog.load.drive.OpenLoopPacer;
 import playlog.load.workload.Workload;
 
 /**
- * What came of sending one workload.
+ * The measurements from publishing one workload.
  *
  * @param rate the target, or {@link OpenLoopPacer#UNPACED}
  * @param allStored from the start until the last play was readable, or null if the run ended before that
- * @param neverSeen sampled plays that the API lacked at the end
+ * @param neverSeen sampled plays that the API never returned
  */
 public record StepResult(
         Workload workload,

@@ -31,7 +31,7 @@ public final class ConsoleReport {
             rows.put(
                     "End to end",
                     allStored == null
-                            ? "not reached; latencies leave out the plays still on their way"
+                            ? "not reached; latencies leave out the plays still in flight"
                             : "all readable in " + throughput(step, allStored));
             step.latencies().forEach((name, latency) -> rows.put(name, latency.describe()));
             if (result.plan.readRate() > 0) {

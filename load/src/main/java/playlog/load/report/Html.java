@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The pieces that the report is built from. */
+/** Builds the report's HTML fragments. */
 final class Html {
     private Html() {}
 
@@ -20,7 +20,7 @@ final class Html {
         return "<" + name + ">" + escape(text) + "</" + name + ">";
     }
 
-    /** The content is markup already. */
+    /** {@code content} is HTML, and is not escaped. */
     static String section(String title, String content) {
         return "<section>" + element("h2", title) + content + "</section>\n";
     }

@@ -25,7 +25,7 @@ import playlog.load.report.SvgChart.Measure;
 import playlog.load.verify.VerificationResult;
 import playlog.runtime.Resources;
 
-/** The results as one HTML page that needs nothing else. */
+/** Renders the results as one self-contained HTML page. */
 public final class HtmlReport {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{(\\w+)}}");
 
@@ -62,7 +62,7 @@ public final class HtmlReport {
 
     private String summary() {
         if (result.interrupted) {
-            return "The run was stopped before its end. Latencies leave out the plays still on their way.";
+            return "The run was stopped before its end. Latencies leave out the plays still in flight.";
         }
         Duration bound = plan.maxFreshness();
         String stored = plan.verify()
@@ -192,7 +192,7 @@ public final class HtmlReport {
         return verification == null || verification.allMatch()
                 ? ""
                 : Html.section(
-                        "First faults",
+                        "First mismatches",
                         verification.examples().stream()
                                 .map(mismatch -> Html.element("p", mismatch))
                                 .collect(joining()));

@@ -3,7 +3,7 @@ package playlog.load.report;
 import java.time.Duration;
 import java.util.Locale;
 
-/** Numbers as people read them. */
+/** Formats counts and durations for reports and messages. */
 public final class NumberFormats {
     private NumberFormats() {}
 
@@ -22,7 +22,7 @@ public final class NumberFormats {
         return String.format(Locale.ROOT, millis < 100 ? "%.1f ms" : "%.0f ms", millis);
     }
 
-    /** As options spell it. */
+    /** In the syntax of a command-line option, such as {@code 500ms}. */
     public static String option(Duration duration) {
         return duration.toMillisPart() == 0 ? duration.toSeconds() + "s" : duration.toMillis() + "ms";
     }

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import playlog.load.measure.MetricsSampler.Tick;
 
-/** Lines over the time of a run, as SVG, so that the report needs no script. */
+/** A time-series line chart in SVG, so that the report needs no JavaScript. */
 final class SvgChart {
     private static final int LEFT = 74;
     private static final int TOP = 10;
@@ -19,7 +19,7 @@ final class SvgChart {
     private static final int MAX_POINTS = WIDTH;
     private static final int GRID_LINES = 5;
 
-    /** Where several ticks share a point, rates are averaged, while a wait's peak must stay in sight. */
+    /** When ticks are downsampled, rates are averaged and the others keep their maximum, so that peaks stay visible. */
     enum Measure {
         RATE,
         COUNT,

@@ -28,7 +28,7 @@ final class HistoryDiff {
 
     private @Nullable Play expected;
 
-    /** What the API has returned with the expected play's timestamp. */
+    /** The returned plays that have the expected play's timestamp. */
     private final List<Map<String, Object>> candidates = new ArrayList<>();
 
     /** No two plays of the history may share a timestamp. */
@@ -59,7 +59,7 @@ final class HistoryDiff {
         }
     }
 
-    /** The API has no more. */
+    /** Call after the API's last page. */
     void finish() {
         while (expected != null) {
             compareAndAdvance(expected);
@@ -87,7 +87,7 @@ final class HistoryDiff {
         return "user " + userId + " at " + timestamp;
     }
 
-    /** Made apart from the writer that the producer and the API share, so that a field it drops is noticed. */
+    /** Independent of the JSON writer that the producer and the API share, so that a field it drops is noticed. */
     private static Map<String, Object> fields(Play play) {
         Map<String, @Nullable Object> fields = new HashMap<>();
         fields.put(Field.TITLE.key(), play.title());

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import playlog.load.report.NumberFormats;
 
-/** What verification has found so far. Any thread may add to it. */
+/** Verification's counts and example mismatches. Thread-safe. */
 public final class VerificationResult {
     private static final int MAX_EXAMPLES = 3;
 
@@ -27,7 +27,7 @@ public final class VerificationResult {
         this.events = events;
     }
 
-    /** The place is asked for only for the first few of each kind of fault. */
+    /** {@code location} is evaluated only for the first few mismatches of each kind. */
     synchronized void add(Kind kind, Supplier<String> location) {
         if (counts.merge(kind, 1L, Long::sum) <= MAX_EXAMPLES && kind != Kind.SAME) {
             examples.add(kind.name().toLowerCase(Locale.ROOT) + ": " + location.get());
@@ -38,7 +38,7 @@ public final class VerificationResult {
         return counts.getOrDefault(kind, 0L);
     }
 
-    /** Once all is compared: how many of the events sent were no play of their own. */
+    /** How many events duplicated another. Valid once verification is complete. */
     public long repeats() {
         return events - count(Kind.SAME) - count(Kind.MISSING) - count(Kind.DIFFERENT);
     }

@@ -28,7 +28,7 @@ public final class Verifier {
         Optional<Throwable> failure = ApiClient.await(Flux.fromIterable(workloads)
                 .concatMap(workload ->
                         Flux.range(0, workload.users()).map(user -> compare(workload, user, api, verification)))
-                // As values, failures that come together end the check once. As errors, all but one would be logged.
+                // Failures become values: Reactor would log all but the first of several concurrent errors as dropped.
                 .flatMap(
                         pages -> pages.doOnNext(page -> showProgress.run())
                                 .then(Mono.<Throwable>empty())

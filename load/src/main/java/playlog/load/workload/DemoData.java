@@ -18,7 +18,7 @@ import playlog.model.User;
 
 /** A few listeners, a small catalog and some months of plays, for a first look at Playlog. */
 public final class DemoData {
-    /** The listener with the fullest history. */
+    /** The user with the most plays. */
     public static final UUID USER_ID = UUID.fromString("0de30000-0000-4000-8000-000000000001");
 
     private static final List<User> USERS = List.of(
@@ -37,7 +37,7 @@ public final class DemoData {
         this.producer = producer;
     }
 
-    /** Returns once the broker has it all. A day's plays depend on the date alone, so a later call doubles none. */
+    /** Returns once Kafka has acknowledged everything. Plays are seeded by date, so a later call adds no duplicates. */
     public void publishPast() {
         past(Instant.now()).forEach(producer::send);
         producer.flush();

@@ -7,17 +7,17 @@ import playlog.cli.UsageException;
 import playlog.model.Play;
 
 /**
- * What each user listened to. Any play is computed from its user and its place alone, so neither publishing nor
- * verifying holds plays in memory.
+ * Generates listening histories. A play is a pure function of its user and index, so neither publishing nor verifying
+ * holds plays in memory.
  */
 final class HistoryGenerator {
-    /** A history is made in stretches of this many plays, each with its own seed and its own span of time. */
+    /** A history is generated in blocks of this many plays, each with its own seed and time range. */
     static final int BLOCK_PLAYS = 16;
 
     private static final int NEW_SESSION_ONE_IN = 7;
     private static final int REPEAT_ONE_IN = 200;
 
-    /** Squeezed further, two plays could share a millisecond. */
+    /** Below this scale, two plays could share a millisecond. */
     private static final double MIN_TIME_SCALE = 2.0 / TrackSampler.MIN_PLAY_MS;
 
     private final TrafficProfile profile;
@@ -31,7 +31,7 @@ final class HistoryGenerator {
         this.sampler = sampler;
         this.seed = seed;
         endMs = end.toEpochMilli();
-        // A history too long to fit after the earliest legal date is listened to faster.
+        // Time is compressed if the longest history would otherwise start before the earliest valid date.
         long blocks = maxPlaysPerUser / BLOCK_PLAYS + 1;
         timeScale = Math.min(1, (endMs - Play.EARLIEST.toEpochMilli()) / ((double) blocks * profile.blockMs()));
         if (timeScale < MIN_TIME_SCALE) {
@@ -45,7 +45,10 @@ final class HistoryGenerator {
         return Seeds.uuid(Seeds.derive(seed, user));
     }
 
-    /** The play that many places before the user's newest. It is older than its predecessor, or a repeat of it. */
+    /**
+     * The user's play at index {@code age}, where 0 is the newest. It is older than the play at {@code age - 1}, or its
+     * duplicate.
+     */
     Play play(int user, long age) {
         SplittableRandom random = Seeds.random(seed, user, age / BLOCK_PLAYS);
         long beforeEnd = age / BLOCK_PLAYS * profile.blockMs();

@@ -3,7 +3,7 @@ package playlog.load.workload;
 import java.util.SplittableRandom;
 import java.util.UUID;
 
-/** Derives seeds from seeds, so that any part of a run can be made again without making the rest. */
+/** Derives child seeds, so that any part of a run can be regenerated without the rest. */
 final class Seeds {
     private Seeds() {}
 

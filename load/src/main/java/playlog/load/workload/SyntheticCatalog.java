@@ -11,7 +11,7 @@ import playlog.model.CatalogEvent;
 import playlog.model.Performer;
 import playlog.model.Track;
 
-/** Performers, albums and tracks that do not exist, the same on every call. */
+/** A deterministic catalog of fictional performers, albums and tracks. */
 public final class SyntheticCatalog {
     private static final List<String> GIVEN_NAMES = words(
             "Ada Amara Björn Cass Dara Elio Femi Greta Hana Idris Inès Jonah Kenji Lena Mateo Noor Odile Priya Rafa Sunny Theo Wren Yara Zoë");

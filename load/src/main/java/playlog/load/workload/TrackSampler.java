@@ -22,7 +22,7 @@ import playlog.model.Play;
 import playlog.model.PlayKey;
 import playlog.model.Track;
 
-/** The tracks that listeners choose from, numbered in album order, and how popular each is. */
+/** Samples a catalog's tracks by popularity. Tracks are indexed in album order. */
 public final class TrackSampler {
     static final int MIN_PLAY_MS = 5_000;
     static final int MAX_PLAY_MS = 480_000;
@@ -31,7 +31,7 @@ public final class TrackSampler {
     private static final int SKIP_ONE_IN = 8;
     private static final int MAX_SKIP_MS = 30_000;
 
-    /** Flattens the top of Zipf's law, which alone would give one track a tenth of all plays. */
+    /** The Zipf-Mandelbrot offset. Without it, the top track would get a tenth of all plays. */
     private static final double ZIPF_OFFSET = 5;
 
     private final List<Track> tracks;
@@ -72,12 +72,12 @@ public final class TrackSampler {
         return tracks.size();
     }
 
-    /** Differs between repertoires that would give different plays. */
+    /** A hash of the catalog: it differs between samplers that would give different plays. */
     long fingerprint() {
         return Seeds.derive(tracks.toString().hashCode(), performers.hashCode());
     }
 
-    /** A track drawn by popularity: the inverse of the Zipf-Mandelbrot distribution with exponent 1. */
+    /** Draws a track by inverse transform sampling of the Zipf-Mandelbrot distribution with exponent 1. */
     int draw(SplittableRandom random) {
         int rank = (int) (ZIPF_OFFSET * StrictMath.expm1(random.nextDouble() * logSpan));
         return byPopularity[Math.min(rank, byPopularity.length - 1)];
@@ -95,7 +95,7 @@ public final class TrackSampler {
         return sameAlbum ? other : draw(random);
     }
 
-    /** How long someone listens: to the end, mostly. */
+    /** The time played: the whole track, unless it is skipped. */
     int playedMs(int track, SplittableRandom random) {
         long whole = 1000L * requireNonNullElse(tracks.get(track).length(), DEFAULT_LENGTH_SECONDS);
         long played =

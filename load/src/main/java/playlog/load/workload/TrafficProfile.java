@@ -3,7 +3,7 @@ package playlog.load.workload;
 import java.time.Duration;
 import java.util.Locale;
 
-/** The shape of the traffic. */
+/** How plays are distributed over users and time. */
 public enum TrafficProfile {
     /** Everyone listens at once, with short breaks. A few events come late or twice. */
     LIVE(100, Duration.ofMinutes(150)),
@@ -23,7 +23,7 @@ public enum TrafficProfile {
         return (int) Math.min(Integer.MAX_VALUE, Math.max(1, events / defaultPlaysPerUser));
     }
 
-    /** The time in which a user gets through {@link HistoryGenerator#BLOCK_PLAYS} plays, breaks included. */
+    /** The time that a block of {@link HistoryGenerator#BLOCK_PLAYS} plays covers, breaks included. */
     long blockMs() {
         return blockMs;
     }

@@ -8,14 +8,16 @@ import java.util.stream.LongStream;
 import playlog.model.Play;
 import playlog.model.User;
 
-/** The events of one run in the order they are sent, and the histories that they must leave behind. */
+/** The events of one run in publication order, and the histories expected once they are stored. */
 public final class Workload implements Iterable<Play> {
     private static final int LATE_ONE_IN = 50;
 
     /** How many of its user's events overtake a late one. A power of two. */
     private static final int LATE_BY = 4;
 
-    /** Any prime above the largest number of users steps through all of them before it repeats one. */
+    /**
+     * A prime above the maximum number of users is coprime to every user count, so its multiples visit each user once.
+     */
     private static final long[] STRIDES = {2_147_483_659L, 2_654_435_761L, 3_266_489_917L, 4_294_967_291L};
 
     private final TrafficProfile profile;

@@ -4,7 +4,7 @@ import java.time.Instant;
 import java.util.Iterator;
 import playlog.model.Play;
 
-/** The load generator's plays on the made-up catalog, without Kafka. The same arguments give the same plays. */
+/** The load generator's plays on the synthetic catalog, without Kafka. The same arguments give the same plays. */
 public final class Workloads {
     private static final TrackSampler SAMPLER = TrackSampler.synthetic();
 
