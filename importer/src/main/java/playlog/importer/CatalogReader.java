@@ -2,9 +2,7 @@ package playlog.importer;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -15,8 +13,6 @@ import playlog.importer.report.ImportReport;
 import playlog.importer.report.TextReport;
 import playlog.model.CatalogEvent;
 import playlog.model.Event;
-import playlog.model.Track;
-import playlog.model.TrackKey;
 
 /** Reads a catalog the way {@code playlog import} does: any catalog CSV or event file, or a zip or folder of them. */
 public final class CatalogReader {
@@ -52,20 +48,6 @@ public final class CatalogReader {
                     TextReport.count(report.counts().skipped(), "row"));
         }
         return events;
-    }
-
-    /** The last version of each track. There is at least one. */
-    public static List<Track> tracks(Path path) {
-        Map<TrackKey, Track> tracks = new LinkedHashMap<>();
-        for (CatalogEvent event : events(path)) {
-            if (event instanceof Track track) {
-                tracks.put(track.key(), track);
-            }
-        }
-        if (tracks.isEmpty()) {
-            throw lacks(path, "no tracks");
-        }
-        return List.copyOf(tracks.values());
     }
 
     private static FailureException lacks(Path path, String what) {

@@ -30,19 +30,11 @@ class CatalogReaderTest {
     }
 
     @Test
-    void givesTheLastVersionOfEachTrack() throws IOException {
-        Path file =
-                write("t.csv", "album_title,album_year,number,title,length\nTide,1999,1,Eb,\nTide,1999,1,Ebb,3:05\n");
-
-        assertThat(CatalogReader.tracks(file)).containsExactly(new Track("Tide", 1999, 1, "Ebb", 185));
-    }
-
-    @Test
     void namesWhatAFileHoldsInstead() throws IOException {
-        Path albums = write("a.csv", "performer,year,title,genre\nThe Gulls,1999,Tide,Folk\n");
+        Path users = write("u.jsonl", "{\"id\":\"" + ImportFixture.USER + "\",\"name\":\"Ada\"}\n");
         Path plays = write("h.csv", "time,artist,track\n1700000000,The Gulls,Ebb\n");
 
-        assertThatThrownBy(() -> CatalogReader.tracks(albums)).hasMessageContaining("no tracks");
+        assertThatThrownBy(() -> CatalogReader.events(users)).hasMessageContaining("no catalog entries");
         assertThatThrownBy(() -> CatalogReader.events(plays)).hasMessageContaining("a listening history");
         assertThatThrownBy(() -> CatalogReader.events(folder.resolve("none"))).hasMessageContaining("does not exist");
     }

@@ -13,9 +13,9 @@ import playlog.format.Field;
 /** Records which columns or JSON keys of one file fed each field, and which were ignored. */
 public final class ColumnUsage {
     /** A JSON file can have new keys in every row. */
-    public static final int MAX_NAMES = 1000;
+    static final int MAX_NAMES = 1000;
 
-    public static final int MAX_NAME_CHARS = 100;
+    static final int MAX_NAME_CHARS = 100;
 
     private final Map<String, String> keysByName = new LinkedHashMap<>();
     private final Map<Field, List<String>> keysByField = new EnumMap<>(Field.class);

@@ -1,4 +1,4 @@
-package playlog.importer;
+package playlog.importer.parse;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import playlog.importer.parse.ColumnUsage;
+import playlog.importer.ImportFixture;
 
 class ColumnReportTest {
     @TempDir
