@@ -88,7 +88,7 @@ final class LoadRun {
         workloads.add(plan.workload(sampler, number, LoadPlan.eventsIn(stepDuration, rate)));
         runner.run(workloads.get(number), rate, result.steps::add);
         StepResult step = result.steps.get(number);
-        printStep(step, result.passed(step) ? "held" : "too fast");
+        printStep(step, result.verdict(step));
         return result.passed(step);
     }
 

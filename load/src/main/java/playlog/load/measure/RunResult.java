@@ -46,6 +46,10 @@ public final class RunResult {
         return step.meetsFreshness(requireNonNull(plan.maxFreshness())) && step.readErrors() == 0;
     }
 
+    public String verdict(StepResult step) {
+        return passed(step) ? "held" : "too fast";
+    }
+
     /** The step that the summary describes: the only one, or the ramp's fastest that passed. */
     public Optional<StepResult> mainStep() {
         return plan.stepDuration() == null

@@ -1,5 +1,8 @@
 package playlog.load.report;
 
+import static playlog.load.report.NumberFormats.count;
+import static playlog.load.report.NumberFormats.time;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -18,14 +21,14 @@ public final class ConsoleReport {
         Map<String, String> rows = new LinkedHashMap<>();
         result.mainStep().ifPresent(step -> {
             if (result.plan.stepDuration() != null) {
-                rows.put("Highest rate", NumberFormats.count(step.rate()) + " plays/s");
+                rows.put("Highest rate", count(step.rate()) + " plays/s");
             }
             rows.put(
                     "Published",
                     "%s plays of %s users in %s"
                             .formatted(
-                                    NumberFormats.count(step.published()),
-                                    NumberFormats.count(step.workload().users()),
+                                    count(step.published()),
+                                    count(step.workload().users()),
                                     throughput(step, step.publishing())));
             Duration allStored = step.allStored();
             rows.put(
@@ -35,7 +38,7 @@ public final class ConsoleReport {
                             : "all readable in " + throughput(step, allStored));
             step.latencies().forEach((name, latency) -> rows.put(name, latency.describe()));
             if (result.plan.readRate() > 0) {
-                rows.put("Failed reads", NumberFormats.count(step.readErrors()));
+                rows.put("Failed reads", count(step.readErrors()));
             }
             rows.put("One of the users", api.playsUrl(step.workload().userId(0)));
         });
@@ -43,10 +46,10 @@ public final class ConsoleReport {
         if (verification != null) {
             rows.put(
                     "Verified",
-                    NumberFormats.count(verification.count(VerificationResult.Kind.SAME)) + " distinct plays as sent; "
+                    count(verification.count(VerificationResult.Kind.SAME)) + " distinct plays as sent; "
                             + verification.mismatchSummary());
             if (verification.repeats() > 0) {
-                rows.put("Repeated events", NumberFormats.count(verification.repeats()) + ", each to be stored once");
+                rows.put("Repeated events", count(verification.repeats()) + ", each to be stored once");
             }
         }
         List<String> lines = new ArrayList<>();
@@ -60,14 +63,13 @@ public final class ConsoleReport {
     public static String step(StepResult step, String verdict) {
         return "%9s plays/s  %-8s %s%s"
                 .formatted(
-                        NumberFormats.count(step.rate()),
+                        count(step.rate()),
                         verdict,
                         step.freshness().describe(),
-                        step.readErrors() == 0 ? "" : ", " + NumberFormats.count(step.readErrors()) + " failed reads");
+                        step.readErrors() == 0 ? "" : ", " + count(step.readErrors()) + " failed reads");
     }
 
     private static String throughput(StepResult step, Duration taken) {
-        return NumberFormats.time(taken.toNanos() / 1e6) + ": " + NumberFormats.count(step.perSecond(taken))
-                + " plays/s";
+        return time(taken.toNanos() / 1e6) + ": " + count(step.perSecond(taken)) + " plays/s";
     }
 }

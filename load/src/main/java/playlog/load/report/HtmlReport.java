@@ -2,6 +2,8 @@ package playlog.load.report;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static playlog.load.report.NumberFormats.count;
+import static playlog.load.report.NumberFormats.time;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -77,8 +79,7 @@ public final class HtmlReport {
                                 plan.stepDuration() == null
                                         ? ""
                                         : " up to "
-                                                + NumberFormats.count(
-                                                        result.mainStep().get().rate()) + " plays a second");
+                                                + count(result.mainStep().get().rate()) + " plays a second");
     }
 
     private String figures() {
@@ -86,26 +87,24 @@ public final class HtmlReport {
         result.mainStep().ifPresent(step -> {
             Duration allStored = step.allStored();
             if (plan.stepDuration() != null) {
-                figures.append(figure(NumberFormats.count(step.rate()), "plays/s, highest that held"));
+                figures.append(figure(count(step.rate()), "plays/s, highest that held"));
             } else if (allStored != null) {
-                figures.append(figure(NumberFormats.count(step.perSecond(allStored)), "plays/s end to end"));
+                figures.append(figure(count(step.perSecond(allStored)), "plays/s end to end"));
             }
-            figures.append(figure(NumberFormats.count(step.perSecond(step.publishing())), "plays/s published"));
+            figures.append(figure(count(step.perSecond(step.publishing())), "plays/s published"));
             if (step.freshness().samples() > 0) {
-                figures.append(figure(NumberFormats.time(step.freshness().p99()), "publish to readable, p99"));
+                figures.append(figure(time(step.freshness().p99()), "publish to readable, p99"));
             }
         });
         VerificationResult verification = result.verification;
         figures.append(
                 verification == null
                         ? figure(
-                                NumberFormats.count(result.steps.stream()
+                                count(result.steps.stream()
                                         .mapToLong(StepResult::published)
                                         .sum()),
                                 "plays published")
-                        : figure(
-                                NumberFormats.count(verification.count(VerificationResult.Kind.SAME)),
-                                "distinct plays verified"));
+                        : figure(count(verification.count(VerificationResult.Kind.SAME)), "distinct plays verified"));
         return figures.toString();
     }
 
@@ -118,39 +117,20 @@ public final class HtmlReport {
         if (ticks.isEmpty()) {
             return "";
         }
-        return new SvgChart(
-                                ticks,
-                                Measure.RATE,
-                                new Line("Stored", "second", Tick::stored),
-                                new Line("Published", "first", Tick::published),
-                                new Line("Target", "target", Tick::target))
-                        .html("Throughput, plays a second")
-                + new SvgChart(ticks, Measure.COUNT, new Line("In Kafka and not yet committed", "first", Tick::lag))
-                        .html("Lag, plays")
-                + new SvgChart(
-                                ticks,
-                                Measure.MILLISECONDS,
-                                new Line(
-                                        "Slowest",
-                                        "second",
-                                        tick -> tick.freshness().max()),
-                                new Line(
-                                        "Median",
-                                        "first",
-                                        tick -> tick.freshness().p50()))
-                        .html("Publish to readable")
-                + new SvgChart(
-                                ticks,
-                                Measure.MILLISECONDS,
-                                new Line(
-                                        "Profile (Q8)",
-                                        "second",
-                                        tick -> tick.profileReads().p99()),
-                                new Line(
-                                        "History (Q9)",
-                                        "first",
-                                        tick -> tick.historyReads().p99()))
-                        .html("Reads, p99");
+        Line stored = new Line("Stored", "second", Tick::stored);
+        Line published = new Line("Published", "first", Tick::published);
+        Line target = new Line("Target", "target", Tick::target);
+        Line lag = new Line("In Kafka and not yet committed", "first", Tick::lag);
+        Line slowest = new Line("Slowest", "second", tick -> tick.freshness().max());
+        Line median = new Line("Median", "first", tick -> tick.freshness().p50());
+        Line profile =
+                new Line("Profile (Q8)", "second", tick -> tick.profileReads().p99());
+        Line history =
+                new Line("History (Q9)", "first", tick -> tick.historyReads().p99());
+        return new SvgChart(ticks, Measure.RATE, stored, published, target).html("Throughput, plays a second")
+                + new SvgChart(ticks, Measure.COUNT, lag).html("Lag, plays")
+                + new SvgChart(ticks, Measure.MILLISECONDS, slowest, median).html("Publish to readable")
+                + new SvgChart(ticks, Measure.MILLISECONDS, profile, history).html("Reads, p99");
     }
 
     private String percentiles() {
@@ -167,7 +147,7 @@ public final class HtmlReport {
     private static List<String> percentileRow(Map.Entry<String, Percentiles> latency) {
         List<String> cells = new ArrayList<>(List.of(latency.getKey()));
         cells.addAll(latency.getValue().times());
-        cells.add(NumberFormats.count(latency.getValue().samples()));
+        cells.add(count(latency.getValue().samples()));
         return cells;
     }
 
@@ -175,11 +155,11 @@ public final class HtmlReport {
         Stream<List<String>> rows = result.rampSteps().stream()
                 .filter(step -> step.allStored() != null && step.freshness().samples() > 0)
                 .map(step -> List.of(
-                        NumberFormats.count(step.rate()),
-                        NumberFormats.time(step.freshness().p50()),
-                        NumberFormats.time(step.freshness().p99()),
-                        NumberFormats.count(step.readErrors()),
-                        result.passed(step) ? "held" : "too fast"));
+                        count(step.rate()),
+                        time(step.freshness().p50()),
+                        time(step.freshness().p99()),
+                        count(step.readErrors()),
+                        result.verdict(step)));
         return plan.stepDuration() == null
                 ? ""
                 : Html.section(
@@ -200,14 +180,10 @@ public final class HtmlReport {
 
     private String settings() {
         Duration stepDuration = plan.stepDuration();
-        String rate = plan.rate() == OpenLoopPacer.UNPACED
-                ? "as fast as possible"
-                : NumberFormats.count(plan.rate()) + " a second";
+        String rate = plan.rate() == OpenLoopPacer.UNPACED ? "as fast as possible" : count(plan.rate()) + " a second";
         String plays = stepDuration == null
                 ? "%s of %s users"
-                        .formatted(
-                                NumberFormats.count(plan.events()),
-                                NumberFormats.count(Math.min(plan.events(), plan.usersFor(plan.events()))))
+                        .formatted(count(plan.events()), count(Math.min(plan.events(), plan.usersFor(plan.events()))))
                 : "steps of " + NumberFormats.option(stepDuration);
         return Html.section(
                 "Settings",
@@ -216,14 +192,10 @@ public final class HtmlReport {
                         Stream.of(
                                 List.of("Plays", plan.profile() + ", " + plays),
                                 List.of("Rate", stepDuration == null ? rate : "a ramp from " + rate),
-                                List.of(
-                                        "Reads",
-                                        plan.readRate() == 0
-                                                ? "none"
-                                                : NumberFormats.count(plan.readRate()) + " a second"),
+                                List.of("Reads", plan.readRate() == 0 ? "none" : count(plan.readRate()) + " a second"),
                                 List.of(
                                         "Catalog",
-                                        NumberFormats.count(result.tracks)
+                                        count(result.tracks)
                                                 + (plan.catalogs().isEmpty() ? " made-up tracks" : " tracks")))));
     }
 }

@@ -12,7 +12,7 @@ import playlog.model.Performer;
 import playlog.model.Track;
 
 /** A deterministic catalog of fictional performers, albums and tracks. */
-public final class SyntheticCatalog {
+final class SyntheticCatalog {
     private static final List<String> GIVEN_NAMES = words(
             "Ada Amara Björn Cass Dara Elio Femi Greta Hana Idris Inès Jonah Kenji Lena Mateo Noor Odile Priya Rafa Sunny Theo Wren Yara Zoë");
     private static final List<String> FAMILY_NAMES = words(
@@ -36,7 +36,7 @@ public final class SyntheticCatalog {
     private SyntheticCatalog() {}
 
     /** The word lists have names for about 500 performers. */
-    public static List<CatalogEvent> of(int performers) {
+    static List<CatalogEvent> of(int performers) {
         SyntheticCatalog catalog = new SyntheticCatalog();
         for (int i = 0; i < performers; i++) {
             catalog.addPerformer();

@@ -11,12 +11,12 @@ import playlog.load.measure.MetricsSampler;
 import playlog.load.measure.Percentiles;
 import playlog.load.measure.RunResult;
 import playlog.load.measure.StepResult;
-import playlog.load.workload.SyntheticCatalog;
 import playlog.load.workload.TrackSampler;
 import playlog.load.workload.TrafficProfile;
 import playlog.load.workload.Workload;
 
 class HtmlReportTest {
+    private static final TrackSampler SAMPLER = TrackSampler.synthetic();
     private static final Percentiles NONE = new Percentiles(0, Double.NaN, Double.NaN, Double.NaN, Double.NaN);
 
     @Test
@@ -86,8 +86,7 @@ class HtmlReportTest {
     }
 
     private static StepResult step(long rate, double p99, int neverSeen, long readErrors) {
-        var workload =
-                new Workload(TrafficProfile.LIVE, new TrackSampler(SyntheticCatalog.of(1)), 1, 1, rate, Instant.now());
+        var workload = new Workload(TrafficProfile.LIVE, SAMPLER, 1, 1, rate, Instant.now());
         var second = Duration.ofSeconds(1);
         var freshness = new Percentiles(100, 1, 2, p99, p99);
         return new StepResult(workload, rate, rate, second, second, freshness, neverSeen, NONE, NONE, readErrors);
