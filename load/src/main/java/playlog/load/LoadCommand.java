@@ -183,7 +183,7 @@ public final class LoadCommand implements Service {
     LoadPlan plan() {
         checkOptions();
         Duration freshnessBound = ramp ? requireNonNullElse(maxFreshness, DEFAULT_RAMP_MAX_FRESHNESS) : maxFreshness;
-        // Steps are ten times the bound, so that a growing backlog has time to exceed it.
+        // By default a step lasts at least ten times the bound, so that a growing backlog can exceed it.
         Duration defaultLength = ramp
                 ? Collections.max(List.of(
                         MIN_DEFAULT_STEP_DURATION,
