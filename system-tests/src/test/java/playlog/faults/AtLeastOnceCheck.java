@@ -28,13 +28,15 @@ import playlog.model.MonthBucket;
 import playlog.model.Play;
 
 /**
- * The one check behind every fault test: every record below a committed offset is in Cassandra or in the dead-letter
- * topic, during the fault, and afterwards the tables are exactly what the log says.
+ * The check that every fault test shares. During the fault, every record below a committed offset is in Cassandra or in
+ * the dead-letter topic. Afterwards, the tables match the Kafka log exactly.
  */
 final class AtLeastOnceCheck implements AutoCloseable {
     static final boolean LONG_FORM = "long".equals(System.getProperty("faults"));
 
-    /** The short form shares its machine with other tests, so only the long form holds recovery to the promised time. */
+    /**
+     * The short form shares its machine with other tests, so only the long form enforces the documented recovery time.
+     */
     private static final Duration RESUME_LIMIT = Duration.ofSeconds(LONG_FORM ? 15 : 90);
 
     record Tally(long lost, long wrong, long goodRecordsDeadLettered, long earlyCommits) {}
@@ -43,8 +45,8 @@ final class AtLeastOnceCheck implements AutoCloseable {
     private final RecordGenerator generator;
     private final ExpectedState expectedState;
     private final TestProducer testProducer;
-    private final CommitChecker watch;
-    private Predicate<ExpectedState.Place> excused = place -> false;
+    private final CommitChecker commitChecker;
+    private Predicate<ExpectedState.Position> excluded = position -> false;
     private Duration slowestResume = Duration.ZERO;
 
     AtLeastOnceCheck(Deployment deployment, RecordGenerator generator) {
@@ -52,7 +54,7 @@ final class AtLeastOnceCheck implements AutoCloseable {
         this.generator = generator;
         expectedState = new ExpectedState(generator);
         testProducer = new TestProducer(deployment, generator, expectedState);
-        watch = new CommitChecker(deployment, generator, expectedState);
+        commitChecker = new CommitChecker(deployment, generator, expectedState);
     }
 
     TestProducer traffic() {
@@ -63,17 +65,17 @@ final class AtLeastOnceCheck implements AutoCloseable {
         return expectedState.size();
     }
 
-    /** Leaves out records that the test itself took from Kafka. */
-    void excuse(Predicate<ExpectedState.Place> places) {
-        excused = places;
-        watch.excuse(places);
+    /** Excludes records that the test itself deleted from Kafka. */
+    void excuse(Predicate<ExpectedState.Position> positions) {
+        excluded = positions;
+        commitChecker.excuse(positions);
     }
 
-    /** Runs a fault that takes acknowledged rows from Cassandra. They must be back by the final comparison. */
+    /** Runs a fault in which Cassandra loses acknowledged rows. They must be restored by the final comparison. */
     void whileCommittedRowsMayBeMissing(Runnable fault) {
-        watch.excuse(place -> true);
+        commitChecker.excuse(position -> true);
         fault.run();
-        watch.excuse(excused);
+        commitChecker.excuse(excluded);
     }
 
     /** Waits until every partition with something to ingest has its committed offset move. */
@@ -90,7 +92,7 @@ final class AtLeastOnceCheck implements AutoCloseable {
         });
     }
 
-    /** For the moment a fault ends: some committed offset must move again within the promised time. */
+    /** Call when a fault ends: a committed offset must advance within the recovery limit. */
     void awaitResumption() {
         Instant start = Instant.now();
         long before = await().atMost(RESUME_LIMIT)
@@ -126,48 +128,50 @@ final class AtLeastOnceCheck implements AutoCloseable {
         Tally tally = finish();
         System.out.printf(
                 "fault: %s: %,d records, %,d checked under way, slowest resume %.1f s, %s%n",
-                fault, sent(), watch.checks(), slowestResume.toMillis() / 1000.0, tally);
+                fault, sent(), commitChecker.checks(), slowestResume.toMillis() / 1000.0, tally);
         assertThat(tally)
-                .as(() -> watch.violations().stream().limit(5).collect(joining("\n")))
+                .as(() -> commitChecker.violations().stream().limit(5).collect(joining("\n")))
                 .isEqualTo(new Tally(0, 0, 0, 0));
-        assertThat(watch.checks()).isPositive();
+        assertThat(commitChecker.checks()).isPositive();
     }
 
     /** Stops the traffic, waits for it to be committed, and compares every field of every play. */
     Tally finish() {
         testProducer.stop();
         deployment.awaitIngested(Duration.ofMinutes(LONG_FORM ? 20 : 4));
-        watch.finish();
+        commitChecker.finish();
         var found = new BitSet();
         long wrong = scanPlays(found);
         long goodDeadLetters = 0;
-        for (var letter : deployment.broker().deadLetters()) {
-            int number = RecordGenerator.malformedNumber(letter.value());
+        for (var deadLetter : deployment.broker().deadLetters()) {
+            int number = RecordGenerator.malformedNumber(deadLetter.value());
             if (number >= 0) {
                 found.set(number);
-            } else if (!Arrays.equals(letter.key(), RecordGenerator.PLANTED)) {
+            } else if (!Arrays.equals(deadLetter.key(), RecordGenerator.PLANTED)) {
                 goodDeadLetters++;
             }
         }
         long lost = IntStream.range(0, sent())
                 .filter(number ->
-                        !found.get(number) && mustBeFound(number) && !excused.test(expectedState.place(number)))
+                        !found.get(number) && mustBeFound(number) && !excluded.test(expectedState.position(number)))
                 .count();
-        return new Tally(lost, wrong, goodDeadLetters, watch.violations().size());
+        return new Tally(
+                lost, wrong, goodDeadLetters, commitChecker.violations().size());
     }
 
     @Override
     public void close() {
         testProducer.close();
-        watch.close();
+        commitChecker.close();
     }
 
     private boolean mustBeFound(int number) {
         Event event = generator.event(number);
-        return event == null || (event instanceof Play && expectedState.fate(number) == ExpectedState.Fate.STORED);
+        return event == null
+                || (event instanceof Play && expectedState.expectation(number) == ExpectedState.Expectation.STORED);
     }
 
-    /** Marks the plays that Q9 could return, and counts the rows that should not be there as they are. */
+    /** Marks the plays that Q9 could return, and counts unexpected or altered rows. */
     private long scanPlays(BitSet found) {
         Set<MonthBucket> indexed = new HashSet<>();
         scan("months_by_user")
@@ -179,7 +183,7 @@ final class AtLeastOnceCheck implements AutoCloseable {
             int number = generator.numberOf(play);
             boolean sent = number >= 0 && number < sent() && play.equals(generator.event(number));
             if (!sent
-                    || expectedState.fate(number) == ExpectedState.Fate.REMOVED
+                    || expectedState.expectation(number) == ExpectedState.Expectation.REMOVED
                     || !play.bucket().month().atDay(1).equals(row.getLocalDate("month"))) {
                 wrong++;
             } else if (indexed.contains(play.bucket())) {

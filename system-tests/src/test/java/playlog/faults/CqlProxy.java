@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 import playlog.app.local.LocalServer;
 import playlog.app.local.Ports;
 
-/** Stands between an ingester and Cassandra, on loopback. It delays or drops replies, and counts unanswered writes. */
+/** A loopback proxy between an ingester and Cassandra. It delays or drops replies, and counts unanswered writes. */
 final class CqlProxy implements AutoCloseable {
     private static final int HEADER_BYTES = 9;
     private static final Set<Integer> EXECUTE_AND_BATCH = Set.of(0x0A, 0x0D);
@@ -45,7 +45,7 @@ final class CqlProxy implements AutoCloseable {
         threads.execute(this::accept);
     }
 
-    /** The options that send an ingester through here. Protocol 4 has the simpler frames. */
+    /** The options that route an ingester through the proxy. Protocol 4 has simpler framing than 5. */
     String[] options(String... more) {
         return Stream.concat(
                         Stream.of(
@@ -59,7 +59,7 @@ final class CqlProxy implements AutoCloseable {
         this.delay = delay;
     }
 
-    /** Drops every nth reply to a write, or none for 0. Cassandra has made the write all the same. */
+    /** Drops every nth reply to a write, or none for 0. Cassandra still applies the write. */
     void dropEvery(int nth) {
         dropEvery = nth;
     }
@@ -87,8 +87,8 @@ final class CqlProxy implements AutoCloseable {
                 client.setTcpNoDelay(true);
                 server.setTcpNoDelay(true);
                 Set<Short> writes = ConcurrentHashMap.newKeySet();
-                threads.execute(() -> pump(client, server, frame -> request(frame, writes, server)));
-                threads.execute(() -> pump(server, client, frame -> reply(frame, writes, client)));
+                threads.execute(() -> forward(client, server, frame -> request(frame, writes, server)));
+                threads.execute(() -> forward(server, client, frame -> reply(frame, writes, client)));
             }
         } catch (IOException closed) {
             // The test is over.
@@ -120,7 +120,7 @@ final class CqlProxy implements AutoCloseable {
                 MILLISECONDS);
     }
 
-    private static void pump(Socket from, Socket to, Consumer<ByteBuffer> frames) {
+    private static void forward(Socket from, Socket to, Consumer<ByteBuffer> frames) {
         try (from;
                 to) {
             var in = new DataInputStream(new BufferedInputStream(from.getInputStream()));
@@ -132,8 +132,8 @@ final class CqlProxy implements AutoCloseable {
                 in.readFully(frame, HEADER_BYTES, frame.length - HEADER_BYTES);
                 frames.accept(ByteBuffer.wrap(frame));
             }
-        } catch (IOException | UncheckedIOException | RejectedExecutionException hungUp) {
-            // Closing both sockets passes it on.
+        } catch (IOException | UncheckedIOException | RejectedExecutionException disconnected) {
+            // Closing both sockets propagates the disconnect.
         }
     }
 

@@ -3,28 +3,28 @@ package playlog.importer.dedup;
 import java.util.Arrays;
 
 /**
- * A map from 128-bit digests to 64-bit states, at 24 bytes a slot. It grows one segment at a time, so it never needs
- * twice its size. A segment that may not grow is emptied, which only makes a repeat look new.
+ * An open-addressing hash table from 128-bit digests to 64-bit states, at 24 bytes a slot. Segments grow one at a time,
+ * so a resize never copies the whole table. A segment at its size limit is cleared, which only lets duplicates through.
  */
 final class DigestTable {
     private static final int SEGMENTS = 256;
     private static final int LONGS_PER_SLOT = 3;
-    private static final int FIRST_SLOTS = 16;
+    private static final int INITIAL_SLOTS = 16;
 
-    private final long[][] segments = new long[SEGMENTS][FIRST_SLOTS * LONGS_PER_SLOT];
+    private final long[][] segments = new long[SEGMENTS][INITIAL_SLOTS * LONGS_PER_SLOT];
     private final int[] sizes = new int[SEGMENTS];
     private final long maxSegmentLongs;
-    private boolean hasForgotten;
+    private boolean hasEvicted;
 
     DigestTable(long maxBytes) {
         maxSegmentLongs = maxBytes / SEGMENTS / Long.BYTES;
     }
 
     /** Sets the digest's state, and returns false if it had that one already. */
-    boolean change(long high, long low, long state) {
+    boolean put(long high, long low, long state) {
         int index = (int) (high >>> 56);
         if (sizes[index] * 4L >= segments[index].length / LONGS_PER_SLOT * 3L) {
-            makeRoom(index);
+            growOrClear(index);
         }
         long[] segment = segments[index];
         // Zero marks a free slot.
@@ -41,16 +41,16 @@ final class DigestTable {
         return true;
     }
 
-    boolean hasForgotten() {
-        return hasForgotten;
+    boolean hasEvicted() {
+        return hasEvicted;
     }
 
-    private void makeRoom(int index) {
+    private void growOrClear(int index) {
         long[] full = segments[index];
         if (full.length * 2L > maxSegmentLongs) {
             Arrays.fill(full, 0);
             sizes[index] = 0;
-            hasForgotten = true;
+            hasEvicted = true;
             return;
         }
         long[] larger = new long[full.length * 2];

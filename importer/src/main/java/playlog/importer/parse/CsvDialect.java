@@ -16,7 +16,7 @@ import playlog.importer.layout.ScrobblerLog;
 import playlog.importer.source.UnknownFileException;
 
 /**
- * How a CSV file is built, found from its start.
+ * The separator, columns and layout of a CSV file, detected from its first lines.
  *
  * @param linesAbove the lines before the first row: titles, empty lines and the header
  */
@@ -55,9 +55,9 @@ record CsvDialect(CSVFormat format, CsvColumns columns, int linesAbove, Layout l
             }
         }
         for (CSVFormat format : FORMATS) {
-            CsvDialect shape = headerless(lines, format, layouts.headerless());
-            if (shape != null) {
-                return shape;
+            CsvDialect dialect = headerless(lines, format, layouts.headerless());
+            if (dialect != null) {
+                return dialect;
             }
         }
         for (int i = 1; i < lines.size(); i++) {
@@ -68,8 +68,8 @@ record CsvDialect(CSVFormat format, CsvColumns columns, int linesAbove, Layout l
         throw new UnknownFileException(problem);
     }
 
-    /** The cells up to the last that holds something. */
-    static List<String> filled(CSVRecord record) {
+    /** The record's cells, without trailing blank ones. */
+    static List<String> withoutTrailingBlanks(CSVRecord record) {
         int end = record.size();
         while (end > 0 && record.get(end - 1).isBlank()) {
             end--;
@@ -77,9 +77,12 @@ record CsvDialect(CSVFormat format, CsvColumns columns, int linesAbove, Layout l
         return Arrays.asList(record.values()).subList(0, end);
     }
 
-    /** A player's quotes are part of the title. A spreadsheet saves the log like any CSV, and pads its first line. */
+    /**
+     * A player writes no CSV quoting, so quotes belong to the title. A spreadsheet adds quoting and pads the first
+     * line.
+     */
     private static CsvDialect scrobblerLog(List<String> lines, int start, ScrobblerLog layout) {
-        CsvColumns usual = new CsvColumns(ScrobblerLog.COLUMNS);
+        CsvColumns defaultColumns = new CsvColumns(ScrobblerLog.COLUMNS);
         boolean isPadded = lines.get(start).contains("\t");
         for (String line : lines.subList(start, lines.size())) {
             for (CSVFormat format : FORMATS) {
@@ -90,15 +93,15 @@ record CsvDialect(CSVFormat format, CsvColumns columns, int linesAbove, Layout l
                 if (layout.recognises(named.header())) {
                     return new CsvDialect(actual, named, start, layout);
                 }
-                if (ScrobblerLog.isRated(usual.row(0, cells))) {
-                    return new CsvDialect(actual, usual, start, layout);
+                if (ScrobblerLog.isRated(defaultColumns.row(0, cells))) {
+                    return new CsvDialect(actual, defaultColumns, start, layout);
                 }
             }
         }
-        return new CsvDialect(UNQUOTED_TABS, usual, start, layout);
+        return new CsvDialect(UNQUOTED_TABS, defaultColumns, start, layout);
     }
 
-    /** The first row with a fourth cell decides: if that is no date, it is a header that we do not understand. */
+    /** The first row with a fourth cell decides: unless that cell is a date, the row is an unknown header. */
     private static @Nullable CsvDialect headerless(List<String> lines, CSVFormat format, LastFmHeaderless layout) {
         CsvColumns columns = new CsvColumns(LastFmHeaderless.COLUMNS);
         int firstRow = lines.size();
@@ -119,7 +122,10 @@ record CsvDialect(CSVFormat format, CsvColumns columns, int linesAbove, Layout l
 
     private static List<String> cells(String line, CSVFormat format) {
         try (CSVParser parser = CSVParser.parse(line, format)) {
-            return parser.stream().findFirst().map(CsvDialect::filled).orElse(List.of());
+            return parser.stream()
+                    .findFirst()
+                    .map(CsvDialect::withoutTrailingBlanks)
+                    .orElse(List.of());
         } catch (IOException | UncheckedIOException notThisFormat) {
             return List.of();
         }

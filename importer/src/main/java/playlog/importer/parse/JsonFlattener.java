@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the objects that are rows in a JSON text: at the top, in arrays, in Last.fm's pages and in lists of scrobbles. */
+/** Flattens JSON objects into rows: those at the top level, in arrays, in Last.fm's pages and in lists of scrobbles. */
 final class JsonFlattener {
     private static final JsonFactory JSON = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
@@ -69,11 +69,14 @@ final class JsonFlattener {
                     }
                 }
                 case START_OBJECT -> rowOrWrapper();
-                default -> rows.accept(Row.broken(line.getAsLong(), "is not a JSON object"));
+                default -> rows.accept(Row.malformed(line.getAsLong(), "is not a JSON object"));
             }
         }
 
-        /** A page holds nothing but its tracks and its paging. A list of scrobbles may have anything but a title beside it. */
+        /**
+         * A Last.fm page has only tracks and paging attributes. An object with a scrobbles array is a wrapper unless it
+         * has a title.
+         */
         private void rowOrWrapper() throws IOException {
             Row row = new Row(line.getAsLong());
             boolean hasTracks = false;
@@ -84,7 +87,7 @@ final class JsonFlattener {
                 JsonPath path = root.child(name);
                 JsonToken token = parser.nextToken();
                 if (mayBePage && token == JsonToken.START_OBJECT && name.equals("track")) {
-                    mayBePage = loneTrack(row, path);
+                    mayBePage = readSingleTrack(row, path);
                     hasTracks |= mayBePage;
                     name = parser.hasToken(JsonToken.FIELD_NAME) ? parser.currentName() : null;
                     continue;
@@ -107,22 +110,22 @@ final class JsonFlattener {
         }
 
         /**
-         * A page's only track comes without an array, so only the next key tells it from the track inside a scrobble.
-         * Returns whether it was a page's, with the parser on that key.
+         * Last.fm omits the array when a page has one track, so only the next key distinguishes that from a scrobble's
+         * nested track. Returns true for a page's track, and leaves the parser on the next key.
          */
-        private boolean loneTrack(Row row, JsonPath path) throws IOException {
+        private boolean readSingleTrack(Row row, JsonPath path) throws IOException {
             long start = line.getAsLong();
             try (TokenBuffer track = new TokenBuffer(parser)) {
                 track.copyCurrentStructure(parser);
                 String next = parser.nextFieldName();
                 boolean isPage = next == null || next.equals(PAGING);
-                Walk again = new Walk(track.asParserOnFirstToken(), () -> start, rows);
+                Walk replay = new Walk(track.asParserOnFirstToken(), () -> start, rows);
                 if (isPage) {
-                    Row own = new Row(start);
-                    again.fields(own, root);
-                    rows.accept(own);
+                    Row trackRow = new Row(start);
+                    replay.fields(trackRow, root);
+                    rows.accept(trackRow);
                 } else {
-                    again.field(row, path);
+                    replay.field(row, path);
                 }
                 return isPage;
             }
@@ -141,7 +144,7 @@ final class JsonFlattener {
                 row.put(path.key(), token);
                 fields(row, path);
             } else {
-                path.noteAsColumn();
+                path.recordAsColumn();
                 row.put(
                         path.key(),
                         token == JsonToken.START_ARRAY && path.key().endsWith("artists") ? artists() : leaf());

@@ -4,8 +4,8 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Where a value lies in a JSON row. What an inner object holds has a key like "artist.name". The paths of one file form a
- * tree that its rows share, so that each key is worked out once.
+ * The path of a value in a JSON row, with a key such as "artist.name". One file's paths are cached in a tree, so that
+ * each key is normalised once.
  */
 final class JsonPath {
     private static final class Tree {
@@ -22,7 +22,7 @@ final class JsonPath {
     private final String name;
     private final boolean isRoot;
     private final Map<String, JsonPath> children = new HashMap<>();
-    private boolean isNoted;
+    private boolean isRecorded;
 
     private JsonPath(Tree tree, String key, String name, boolean isRoot) {
         this.tree = tree;
@@ -58,9 +58,9 @@ final class JsonPath {
         return key.length() > ColumnUsage.MAX_NAME_CHARS;
     }
 
-    void noteAsColumn() {
-        if (!isNoted) {
-            isNoted = true;
+    void recordAsColumn() {
+        if (!isRecorded) {
+            isRecorded = true;
             tree.usage.found(key, name);
         }
     }

@@ -25,24 +25,24 @@ public final class ReadTraffic {
         this.rate = rate;
     }
 
-    boolean wanted() {
+    boolean enabled() {
         return rate > 0;
     }
 
     /**
-     * Reads while {@code publishing} holds, and completes when every read has its answer.
+     * Reads while {@code publishing} is true, and completes when every read has finished.
      *
      * @param profiles how many of the workload's users have a profile
-     * @param sent how many events are out, so that only users with plays are asked for
+     * @param sent how many events are published, so that only users with plays are read
      */
     Mono<Void> during(BooleanSupplier publishing, Workload workload, int profiles, LongSupplier sent) {
         SplittableRandom random = new SplittableRandom(workload.events());
         return Flux.<Mono<?>>create(reads -> {
                     OpenLoopPacer pacer = new OpenLoopPacer(rate);
                     try {
-                        for (long turn = 0; wanted() && publishing.getAsBoolean(); turn++) {
-                            long due = pacer.await(turn);
-                            if (turn % PROFILE_ONE_IN == 0) {
+                        for (long index = 0; enabled() && publishing.getAsBoolean(); index++) {
+                            long due = pacer.await(index);
+                            if (index % PROFILE_ONE_IN == 0) {
                                 reads.next(timed(
                                         api.profile(workload.userId(random.nextInt(profiles))),
                                         metrics.profileReads(),

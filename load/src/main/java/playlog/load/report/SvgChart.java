@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import playlog.load.measure.MetricsSampler.Tick;
 
-/** Lines over the time of a run, as SVG, so that the report needs no script. */
+/** A time-series line chart in SVG, so that the report needs no JavaScript. */
 final class SvgChart {
     private static final int LEFT = 74;
     private static final int TOP = 10;
@@ -19,7 +19,7 @@ final class SvgChart {
     private static final int MAX_POINTS = WIDTH;
     private static final int GRID_LINES = 5;
 
-    /** Where several ticks share a point, rates are averaged, while a wait's peak must stay in sight. */
+    /** When ticks are downsampled, rates are averaged and the others keep their maximum, so that peaks stay visible. */
     enum Measure {
         RATE,
         COUNT,
@@ -80,8 +80,8 @@ final class SvgChart {
         }
         boolean inMinutes = seconds > 300;
         int unit = inMinutes ? 60 : 1;
-        double apart = roundStep(seconds / unit);
-        for (double time = 0; time * unit <= seconds; time += apart) {
+        double labelInterval = roundStep(seconds / unit);
+        for (double time = 0; time * unit <= seconds; time += labelInterval) {
             axes.append(format(
                     "<text x=\"%.1f\" y=\"%d\" text-anchor=\"middle\">%s %s</text>",
                     x(time * unit), TOP + HEIGHT + 18, NumberFormats.count(time), inMinutes ? "min" : "s"));
