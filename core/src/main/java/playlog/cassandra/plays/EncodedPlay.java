@@ -85,8 +85,10 @@ public final class EncodedPlay {
     }
 
     public Partition partition() {
-        ByteBuffer id = value(ID);
-        return new Partition(id.getLong(), id.getLong(), value(MONTH).getInt());
+        return new Partition(
+                longAt(ID),
+                longAt(ID + Long.BYTES),
+                ByteBuffer.wrap(packed).getInt(MONTH + StatementEncoder.SIZE_BYTES));
     }
 
     public boolean sharesBucketWith(EncodedPlay other) {
@@ -98,7 +100,7 @@ public final class EncodedPlay {
     }
 
     public long writeTime() {
-        return value(WRITE_TIME).getLong();
+        return longAt(WRITE_TIME);
     }
 
     /** At least the size Cassandra counts towards its batch thresholds. */
@@ -109,7 +111,7 @@ public final class EncodedPlay {
     }
 
     Instant timestamp() {
-        return Instant.ofEpochMilli(value(TIMESTAMP).getLong());
+        return Instant.ofEpochMilli(longAt(TIMESTAMP));
     }
 
     ByteBuffer idValue() {
@@ -131,6 +133,10 @@ public final class EncodedPlay {
     /** Puts the primary key and, unless this is a deletion, the optional columns. */
     void putColumns(ByteBuffer wire) {
         wire.put(packed, ID, size() - ID);
+    }
+
+    private long longAt(int position) {
+        return ByteBuffer.wrap(packed).getLong(position + StatementEncoder.SIZE_BYTES);
     }
 
     private ByteBuffer value(int position) {

@@ -8,7 +8,6 @@ import java.util.UUID;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.record.TimestampType;
 import org.jspecify.annotations.Nullable;
-import playlog.model.CatalogEvent;
 import playlog.model.Delete;
 import playlog.model.Erase;
 import playlog.model.Event;
@@ -99,32 +98,34 @@ public final class WriteTimestamps {
     }
 
     private long next(Event event) {
-        long time = Math.max(floor, earliestTime(event));
-        highest = Math.max(highest, time);
         if (event instanceof Play play) {
-            lastChange.put(hash(play), time);
-        } else if (event instanceof User user) {
-            lastChange.put(hash(user.id()), time);
-        } else if (event instanceof Delete delete) {
-            lastChange.put(hash(delete.play()), time);
-        } else if (event instanceof Erase erase) {
-            lastChange.put(hash(erase.userId()), time);
+            long key = hash(play);
+            return change(key, Math.max(lastChange.get(key), lastChange.get(hash(play.userId()))) + 1);
         }
+        if (event instanceof User user) {
+            long key = hash(user.id());
+            return change(key, lastChange.get(key) + 1);
+        }
+        // A tombstone wins a tie, so a removal need not step.
+        if (event instanceof Delete delete) {
+            return change(hash(delete.play()), highest);
+        }
+        if (event instanceof Erase erase) {
+            return change(hash(erase.userId()), highest);
+        }
+        return stamp(highest + 1);
+    }
+
+    private long change(long key, long earliest) {
+        long time = stamp(earliest);
+        lastChange.put(key, time);
         return time;
     }
 
-    private long earliestTime(Event event) {
-        if (event instanceof Play play) {
-            return Math.max(lastChange.get(hash(play)), lastChange.get(hash(play.userId()))) + 1;
-        }
-        if (event instanceof User user) {
-            return lastChange.get(hash(user.id())) + 1;
-        }
-        if (event instanceof CatalogEvent) {
-            return highest + 1;
-        }
-        // A tombstone wins a tie, so a removal need not step.
-        return highest;
+    private long stamp(long earliest) {
+        long time = Math.max(floor, earliest);
+        highest = Math.max(highest, time);
+        return time;
     }
 
     /** The key's own hashCode would collide for neighbouring years and numbers. */
