@@ -12,19 +12,19 @@ public final class ShutdownHook {
 
     private static final CompletableFuture<Integer> STATUS = new CompletableFuture<>();
 
-    private static volatile boolean come;
+    private static volatile boolean shuttingDown;
 
     private ShutdownHook() {}
 
-    public static boolean hasCome() {
-        return come;
+    public static boolean isShuttingDown() {
+        return shuttingDown;
     }
 
     static void interruptThisThread() {
         Thread service = Thread.currentThread();
         Thread.setDefaultUncaughtExceptionHandler(FatalErrors::of);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            come = true;
+            shuttingDown = true;
             service.interrupt();
             // Left alone, the JVM would report a clean stop as status 143.
             Runtime.getRuntime()

@@ -41,7 +41,7 @@ final class ServiceSupervisor implements AutoCloseable {
             parsed.<Runnable>getCommand().run();
         } catch (RuntimeException e) {
             // The clients report Ctrl-C as a failure of their own, and some clear the interrupt.
-            if (ShutdownHook.hasCome()) {
+            if (ShutdownHook.isShuttingDown()) {
                 throw new InterruptedException();
             }
             throw e;

@@ -13,7 +13,7 @@ public final class ChildJvmMain {
     private ChildJvmMain() {}
 
     public static void main(String[] arguments) throws ReflectiveOperationException {
-        Thread watcher = new Thread(ChildJvmMain::exitWithParent, "tether");
+        Thread watcher = new Thread(ChildJvmMain::exitWithParent, "parent-watcher");
         watcher.setDaemon(true);
         watcher.start();
         Object rest = Arrays.copyOfRange(arguments, 1, arguments.length);
