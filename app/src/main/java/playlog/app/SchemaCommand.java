@@ -21,6 +21,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 import playlog.cassandra.CassandraOptions;
 import playlog.cassandra.KeyspaceSession;
+import playlog.cassandra.schema.Migrations;
 import playlog.cassandra.schema.Schema;
 import playlog.cassandra.schema.SchemaSetup;
 import playlog.cassandra.schema.SchemaValidator;
@@ -97,14 +98,15 @@ final class SchemaCommand implements Runnable {
         }
         Map<String, Integer> chosen = chosenReplication();
         try (KeyspaceSession database = cassandra.connect(DRIVER_TUNING, null)) {
-            createTables(database, chosen);
+            int version = SchemaSetup.migrate(
+                    database, Migrations.CURRENT, chosen.isEmpty() ? defaultReplication(database) : chosen);
+            requireReplication(database, chosen);
             TombstoneLifetime.keepLongEnough(database, setUpTopics(out), out::println);
+            out.printf(
+                    "Keyspace %s is at schema version %d, and the topics are ready.%n", cassandra.keyspace(), version);
         } catch (DriverException e) {
             throw SchemaValidator.explain(e);
         }
-        out.printf(
-                "Keyspace %s is at schema version %d, and the topics are ready.%n",
-                cassandra.keyspace(), Schema.VERSION);
     }
 
     private void printCql(PrintWriter out) {
@@ -117,14 +119,8 @@ final class SchemaCommand implements Runnable {
                 replicas = Map.of("datacenter1", 1);
             }
         }
-        Schema.statements(cassandra.keyspace(), replicas).forEach(statement -> out.println(statement + ";\n"));
-    }
-
-    private static void createTables(KeyspaceSession database, Map<String, Integer> chosen) {
-        SchemaValidator.requireNotNewer(database);
-        SchemaSetup.apply(database, chosen.isEmpty() ? defaultReplication(database) : chosen);
-        SchemaValidator.require(database);
-        requireReplication(database, chosen);
+        out.print(Schema.script(Migrations.CURRENT, cassandra.keyspace(), replicas));
+        out.flush();
     }
 
     private Duration setUpTopics(PrintWriter out) {

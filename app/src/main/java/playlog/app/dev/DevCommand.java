@@ -79,7 +79,7 @@ public final class DevCommand implements Service {
             supervisor.watch(kafka);
             supervisor.watch(cassandra);
 
-            out.println("Creating the schema, and starting the ingester and the API");
+            out.println("Creating or upgrading the schema, and starting the ingester and the API");
             supervisor.run("schema");
             supervisor.start("ingest", ingesterPort);
             supervisor.start("serve", apiPort);
@@ -117,7 +117,7 @@ public final class DevCommand implements Service {
         }
     }
 
-    /** The user's settings apply, but for those that say how to reach other servers. */
+    /** The user's settings apply, except those that say how to reach other servers. */
     private static Map<String, String> environment(LocalServer kafka, LocalServer cassandra) {
         Map<String, String> environment = new HashMap<>(System.getenv());
         environment

@@ -15,8 +15,17 @@ import playlog.runtime.Retries;
 public final class SchemaSetup {
     private SchemaSetup() {}
 
-    public static void apply(KeyspaceSession database, Map<String, Integer> replication) {
-        apply(database, Schema.statements(database.keyspace(), replication));
+    /**
+     * Runs every migration, recorded or not, which resumes an interrupted run and recreates a dropped table. A keyspace
+     * at a newer version is only validated, since these migrations would recreate a table without its later columns.
+     *
+     * @return the keyspace's version
+     */
+    public static int migrate(KeyspaceSession database, Migrations migrations, Map<String, Integer> replication) {
+        if (SchemaValidator.recordedVersion(database) <= migrations.version()) {
+            apply(database, Schema.statements(migrations, database.keyspace(), replication));
+        }
+        return SchemaValidator.require(database, migrations);
     }
 
     static void apply(KeyspaceSession database, List<String> statements) {
@@ -28,8 +37,26 @@ public final class SchemaSetup {
         }
         // The driver's check for agreement goes by gossip and can pass too early, so one node makes every change.
         statements.forEach(cql -> execute(database, cql, nodes.get(0)));
-        nodes.forEach(
-                node -> execute(database, database.qualify("SELECT version FROM $keyspace.schema_versions"), node));
+        for (Node node : nodes) {
+            Retries.await(() -> requireSameColumns(database, nodes.get(0), node), SchemaSetup::mayBeCatchingUp);
+            execute(database, database.qualify("SELECT version FROM $keyspace.schema_versions"), node);
+        }
+    }
+
+    private static void requireSameColumns(KeyspaceSession database, Node coordinator, Node node) {
+        if (!columns(database, node).equals(columns(database, coordinator))) {
+            throw new FailureException(
+                    "Cassandra node %s has not received the schema changes. Run `playlog schema` again."
+                            .formatted(node.getEndPoint()));
+        }
+    }
+
+    private static List<String> columns(KeyspaceSession database, Node node) {
+        String cql = "SELECT JSON table_name, column_name FROM system_schema.columns WHERE keyspace_name = ?";
+        return database.session()
+                .execute(SimpleStatement.newInstance(cql, database.keyspace()).setNode(node))
+                .map(row -> String.valueOf(row.getString(0)))
+                .all();
     }
 
     private static void execute(KeyspaceSession database, String cql, Node node) {
@@ -42,6 +69,7 @@ public final class SchemaSetup {
     private static boolean mayBeCatchingUp(Throwable failure) {
         return failure instanceof QueryValidationException
                 ? FailureException.rootMessage(failure).contains("does not exist")
-                : failure instanceof DriverException && !(failure instanceof DriverTimeoutException);
+                : failure instanceof FailureException
+                        || (failure instanceof DriverException && !(failure instanceof DriverTimeoutException));
     }
 }

@@ -13,8 +13,6 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import playlog.cassandra.KeyspaceSession;
 import playlog.cli.FailureException;
 import playlog.cli.UnreachableException;
@@ -22,9 +20,6 @@ import playlog.runtime.Health;
 
 /** Compares the tables that Cassandra has with the ones this release needs. */
 public final class SchemaValidator {
-    private static final Pattern PART =
-            Pattern.compile("(?m)(?<=^ {4})\\w+ \\w+( STATIC)?(?=,$)|PRIMARY KEY .*\\)|CLUSTERING ORDER BY .*\\)");
-
     private SchemaValidator() {}
 
     /**
@@ -37,7 +32,7 @@ public final class SchemaValidator {
         return Health.waitFor(() -> {
             KeyspaceSession database = connect.get();
             try {
-                require(database);
+                require(database, Migrations.CURRENT);
                 return prepare.apply(database);
             } catch (RuntimeException e) {
                 database.close();
@@ -54,31 +49,34 @@ public final class SchemaValidator {
                 : new UnreachableException("Cassandra cannot serve requests (" + cause + ").", failure);
     }
 
-    /** Throws a failure that names the first mismatch, if there is one. */
-    public static void require(KeyspaceSession database) {
+    /**
+     * Accepts the migrations' version and any later one, provided that the tables have what the migrations define.
+     *
+     * @return the keyspace's version
+     * @throws FailureException naming the first mismatch
+     */
+    public static int require(KeyspaceSession database, Migrations migrations) {
         database.localNodes();
+        // Read before the tables, so that a migration that ends in between cannot look recorded but unapplied.
+        int version = recordedVersion(database);
         KeyspaceMetadata keyspace = database.session()
                 .refreshSchema()
                 .getKeyspace(database.keyspace())
-                .orElseThrow(() -> missing("Keyspace " + database.keyspace()));
-        requireNotNewer(database);
-        Schema.tables().forEach(cql -> requireTable(keyspace, cql));
-        if (recordedVersion(database) < Schema.VERSION) {
-            throw missing("Schema version " + Schema.VERSION + " of keyspace " + database.keyspace());
-        }
-    }
-
-    /** Refuses a keyspace that a later release has upgraded. */
-    public static void requireNotNewer(KeyspaceSession database) {
-        int version = recordedVersion(database);
-        if (version > Schema.VERSION) {
+                .orElseThrow(() -> new FailureException(
+                        "Keyspace " + database.keyspace() + " is missing from Cassandra. Run `playlog schema`."));
+        if (version < migrations.version()) {
             throw new FailureException(
-                    "Keyspace %s has schema version %d, and this release knows only %d. Upgrade Playlog."
-                            .formatted(database.keyspace(), version, Schema.VERSION));
+                    "Keyspace %s has schema version %d, and this release needs %d. Run `playlog schema`."
+                            .formatted(database.keyspace(), version, migrations.version()));
         }
+        migrations
+                .tables()
+                .forEach((table, needed) -> requireTable(keyspace, table, needed, version, migrations.version()));
+        return version;
     }
 
-    private static int recordedVersion(KeyspaceSession database) {
+    /** The highest version whose migration was applied in full, or 0. */
+    static int recordedVersion(KeyspaceSession database) {
         try {
             return database
                     .session()
@@ -93,27 +91,36 @@ public final class SchemaValidator {
         }
     }
 
-    private static void requireTable(KeyspaceMetadata keyspace, String cql) {
-        String name = Schema.tableName(cql);
+    private static void requireTable(
+            KeyspaceMetadata keyspace, String name, List<String> needed, int version, int neededVersion) {
         String fullName = keyspace.getName() + "." + name;
-        Set<String> found = parts(keyspace.getTable(name).orElseThrow(() -> missing("Table " + fullName)));
-        List<String> absent = PART.matcher(cql)
-                .results()
-                .map(MatchResult::group)
-                .filter(part -> !found.contains(part))
+        boolean newer = version > neededVersion;
+        String upgrade = "The keyspace has the newer version %d, so upgrade Playlog and run `playlog schema`."
+                .formatted(version);
+        Set<String> found = definitions(keyspace.getTable(name)
+                .orElseThrow(() -> new FailureException("Table %s is missing from Cassandra. %s"
+                        .formatted(fullName, newer ? upgrade : "Run `playlog schema`."))));
+        List<String> absent = needed.stream()
+                .filter(definition -> !found.contains(definition))
                 .toList();
         if (!absent.isEmpty()) {
             throw new FailureException(
-                    "Table %s does not match schema version %d: it lacks %s. Alter it to match `playlog schema --print`, or use another CASSANDRA_KEYSPACE."
-                            .formatted(fullName, Schema.VERSION, String.join("; ", absent)));
+                    "Table %s does not match schema version %d: it lacks %s. %s"
+                            .formatted(
+                                    fullName,
+                                    neededVersion,
+                                    String.join("; ", absent),
+                                    newer
+                                            ? upgrade
+                                            : "Alter it to match `playlog schema --print`, or use another CASSANDRA_KEYSPACE."));
         }
     }
 
-    /** The table's columns, key and order, each spelled as in the CQL file. */
-    private static Set<String> parts(TableMetadata table) {
-        Set<String> parts = new HashSet<>();
+    /** The table's columns, key and order, each spelled as in a migration. */
+    private static Set<String> definitions(TableMetadata table) {
+        Set<String> definitions = new HashSet<>();
         table.getColumns()
-                .forEach((name, column) -> parts.add(
+                .forEach((name, column) -> definitions.add(
                         name + " " + column.getType().asCql(true, true) + (column.isStatic() ? " STATIC" : "")));
         StringJoiner key = new StringJoiner(", ", "PRIMARY KEY (", ")");
         StringJoiner order = new StringJoiner(", ", "CLUSTERING ORDER BY (", ")");
@@ -124,12 +131,8 @@ public final class SchemaValidator {
             key.add(column.getName().asInternal());
             order.add(column.getName() + " " + direction);
         });
-        parts.add(key.toString());
-        parts.add(order.toString());
-        return parts;
-    }
-
-    private static FailureException missing(String what) {
-        return new FailureException(what + " is missing from Cassandra. Run `playlog schema`.");
+        definitions.add(key.toString());
+        definitions.add(order.toString());
+        return definitions;
     }
 }

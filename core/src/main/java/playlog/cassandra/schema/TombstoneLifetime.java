@@ -55,8 +55,7 @@ public final class TombstoneLifetime {
 
     private static List<String> tablesBelow(KeyspaceSession database, int seconds) {
         KeyspaceMetadata keyspace = database.metadata();
-        return Schema.tables().stream()
-                .map(Schema::tableName)
+        return Migrations.CURRENT.tables().keySet().stream()
                 .filter(name ->
                         keyspace.getTable(name).orElseThrow().getOptions().get(GC_GRACE) instanceof Integer grace
                                 && grace < seconds)
