@@ -10,17 +10,15 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
-import playlog.app.local.Ports;
 import playlog.fixture.ChildProcess;
 import playlog.fixture.Deployment;
+import playlog.fixture.DevInstance;
 import playlog.fixture.RunningService;
 import playlog.fixture.ScratchFolders;
-import playlog.fixture.TestServers;
 import playlog.kafka.Topic;
 import playlog.load.workload.DemoData;
 
@@ -28,16 +26,16 @@ import playlog.load.workload.DemoData;
 class DevIT {
     private static final Path FOLDER = ScratchFolders.folder("else where");
 
-    private final int kafkaPort = Ports.free();
-    private final int apiPort = Ports.free();
+    private final DevInstance instance = new DevInstance(FOLDER.resolve("data"));
+    private final int kafkaPort = instance.kafkaPort();
 
     @Test
     void runsTheMainJobKeepsItsDataAndLeavesNoProcess() throws IOException {
         UUID user = UUID.randomUUID();
         String play = "{\"user_id\":\"" + user + "\",\"timestamp\":1710072000,\"title\":\"Kept\"}";
-        try (RunningService dev = start("--demo");
-                var producer = new Deployment(new TestServers("127.0.0.1:" + kafkaPort, ""))) {
-            producer.with("PLAYLOG_TOPIC_PREFIX", "").broker().publish(Topic.PLAYS, play);
+        try (RunningService dev = instance.start(unpacked(), "--demo");
+                Deployment clients = instance.clients()) {
+            clients.broker().publish(Topic.PLAYS, play);
             awaitText(dev, "/v1/users/" + user + "/plays", "Kept");
             awaitText(dev, "/v1/users/" + DemoData.USER_ID + "/plays", "next_cursor");
             assertThat(dev.program().out())
@@ -53,7 +51,7 @@ class DevIT {
             assertThat(servers).noneMatch(ProcessHandle::isAlive);
         }
 
-        try (RunningService dev = start()) {
+        try (RunningService dev = instance.start(unpacked())) {
             assertThat(dev.get("/v1/users/" + user + "/plays").body()).contains("Kept");
 
             List<ProcessHandle> servers = servers(dev);
@@ -76,23 +74,6 @@ class DevIT {
                     .containsExactly(
                             "Port " + kafkaPort + " is taken. Stop what uses it, or choose another with --kafka-port.");
         }
-    }
-
-    private RunningService start(String... options) throws IOException {
-        var command = new ArrayList<>(List.of(
-                unpacked().toString(),
-                "dev",
-                "--data-dir=" + FOLDER.resolve("data"),
-                "--kafka-port=" + kafkaPort,
-                "--cassandra-port=" + Ports.free(),
-                "--api-port=" + apiPort,
-                "--ingester-port=" + Ports.free()));
-        command.addAll(List.of(options));
-        var dev = new ChildProcess(Map.of(), command);
-        await().atMost(Duration.ofMinutes(3))
-                .failFast(dev::requireAlive)
-                .until(() -> dev.out().contains("Playlog is ready"));
-        return new RunningService(dev, apiPort);
     }
 
     private static Path unpacked() throws IOException {
