@@ -6,9 +6,9 @@ import playlog.api.auth.Principal;
 import playlog.api.catalog.CatalogHandlers;
 import playlog.api.history.UserHandlers;
 import playlog.api.http.QueryParameters;
-import playlog.api.http.RequestTarget;
-import playlog.api.http.Responder;
-import playlog.api.http.Route;
+import playlog.api.paging.Responder;
+import playlog.api.routing.RequestTarget;
+import playlog.api.routing.Route;
 import playlog.cassandra.KeyspaceSession;
 import reactor.core.publisher.Mono;
 
@@ -22,7 +22,7 @@ public record Queries(KeyspaceSession database, UserHandlers users, CatalogHandl
     public Mono<Void> answer(
             Route route, RequestTarget target, String accept, Principal principal, Responder responder) {
         QueryParameters query = new QueryParameters(target.query(), route.parameters());
-        Supplier<UUID> user = () -> principal.permit(Route.user(target.path()));
+        Supplier<UUID> user = () -> principal.authorize(Route.user(target.path()));
         return switch (route) {
             case PROFILE -> users.profile(user.get(), responder);
             case PLAYS -> users.plays(user.get(), query, accept, responder);

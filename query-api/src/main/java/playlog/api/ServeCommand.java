@@ -14,7 +14,7 @@ import playlog.api.auth.AuthOptions;
 import playlog.api.auth.Authenticator;
 import playlog.api.http.ClientGuard;
 import playlog.api.http.ReadBulkheads;
-import playlog.api.http.Router;
+import playlog.api.routing.Router;
 import playlog.cassandra.CassandraOptions;
 import playlog.cassandra.schema.SchemaValidator;
 import playlog.cli.UsageException;
@@ -66,7 +66,7 @@ public final class ServeCommand implements Service {
     private Duration clientTimeout;
 
     @Mixin
-    private AuthOptions accessOptions;
+    private AuthOptions auth;
 
     @Mixin
     private CassandraOptions cassandra;
@@ -74,16 +74,16 @@ public final class ServeCommand implements Service {
     @Override
     public void serve() throws InterruptedException {
         checkNumbers();
-        Authenticator authenticator = accessOptions.forHost(host);
+        Authenticator authenticator = auth.forHost(host);
         Health health = new Health(CASSANDRA);
-        HealthRoutes probes = new HealthRoutes(health);
+        HealthRoutes healthRoutes = new HealthRoutes(health);
         LoopResources loops = LoopResources.create("http", THREADS, true);
         try {
             Router router = new Router(
-                    probes, authenticator, new ReadBulkheads(loops.onServer(true), maxRequests), maxRequests);
+                    healthRoutes, authenticator, new ReadBulkheads(loops.onServer(true), maxRequests), maxRequests);
             DisposableServer server = HealthRoutes.bind(server(loops).handle(router::handle), host, port);
             try (Queries queries =
-                    SchemaValidator.open(() -> cassandra.connect(DRIVER_TUNING, probes.meters()), Queries::new)) {
+                    SchemaValidator.open(() -> cassandra.connect(DRIVER_TUNING, healthRoutes.meters()), Queries::new)) {
                 router.open(queries);
                 health.watch(CASSANDRA, queries.database()::isConnected);
                 LOG.info(

@@ -63,7 +63,7 @@ public final class AuthOptions {
                 .flatMap(List::stream)
                 .map(Authenticator::hostName)
                 .collect(toSet());
-        Authenticator authenticator = new Authenticator(token(), jwts(), names);
+        Authenticator authenticator = new Authenticator(token(), jwtVerifier(), names);
         if (!isLoopback("--host", host) && authenticator.isOpen() && !allowUnauthenticated) {
             throw new UsageException("Listening on " + host + " would show everyone's plays to the network. "
                     + "Set PLAYLOG_API_TOKEN or --jwks, or pass --allow-unauthenticated.");
@@ -78,7 +78,7 @@ public final class AuthOptions {
         return token == null ? null : token.strip();
     }
 
-    private @Nullable JwtVerifier jwts() {
+    private @Nullable JwtVerifier jwtVerifier() {
         if (jwks == null && issuer == null && audience == null) {
             return null;
         }

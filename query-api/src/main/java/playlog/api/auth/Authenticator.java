@@ -37,14 +37,14 @@ public final class Authenticator {
 
     /** Otherwise any web page could point its own name at this address and read an open API through the browser. */
     public void checkHost(HttpServerRequest request) {
-        if (isOpen() && !isOwn(request)) {
+        if (isOpen() && !isAllowedHost(request)) {
             throw new Problem(
                     HttpResponseStatus.FORBIDDEN,
                     "Without authentication this API answers only its own host names. Add this one to --allowed-hosts.");
         }
     }
 
-    public Mono<Principal> identify(HttpHeaders headers) {
+    public Mono<Principal> authenticate(HttpHeaders headers) {
         if (isOpen()) {
             return TRUSTED;
         }
@@ -58,12 +58,12 @@ public final class Authenticator {
             return TRUSTED;
         }
         if (jwtVerifier == null) {
-            throw refused();
+            throw invalidToken();
         }
-        return jwtVerifier.identify(presented);
+        return jwtVerifier.authenticate(presented);
     }
 
-    static Problem refused() {
+    static Problem invalidToken() {
         return new Problem(HttpResponseStatus.UNAUTHORIZED, "The token is wrong or has expired.");
     }
 
@@ -77,7 +77,7 @@ public final class Authenticator {
         return colon < 0 || colon != name.lastIndexOf(':') ? name : name.substring(0, colon);
     }
 
-    private boolean isOwn(HttpServerRequest request) {
+    private boolean isAllowedHost(HttpServerRequest request) {
         String name = hostName(request.requestHeaders().get(HttpHeaderNames.HOST, ""));
         return hostNames.contains(name)
                 || (request.connectionHostAddress() instanceof InetSocketAddress local

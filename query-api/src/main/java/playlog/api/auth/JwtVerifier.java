@@ -33,13 +33,13 @@ import reactor.core.scheduler.Schedulers;
 /** Verifies users' JWTs against the issuer's public keys. */
 final class JwtVerifier {
     private static final Logger LOG = LoggerFactory.getLogger(JwtVerifier.class);
-    private static final int FETCH_MILLIS = 2000;
+    private static final int FETCH_TIMEOUT_MILLIS = 2000;
     private static final int MAX_KEY_SET_BYTES = 1024 * 1024;
 
     /** Tokens with unknown key ids make us fetch the keys at most twice in this time. */
-    private static final Duration FETCH_PAUSE = Duration.ofSeconds(5);
+    private static final Duration FETCH_INTERVAL = Duration.ofSeconds(5);
 
-    private record Verified(Principal caller, Instant expiry) {}
+    private record Verified(Principal principal, Instant expiry) {}
 
     private final DefaultJWTProcessor<SecurityContext> processor = new DefaultJWTProcessor<>();
     private final AtomicBoolean keysMissing = new AtomicBoolean();
@@ -58,9 +58,11 @@ final class JwtVerifier {
         processor.setJWSKeySelector(new JWSVerificationKeySelector<>(
                 publicKeyAlgorithms,
                 JWKSourceBuilder.create(
-                                keySet, new DefaultResourceRetriever(FETCH_MILLIS, FETCH_MILLIS, MAX_KEY_SET_BYTES))
+                                keySet,
+                                new DefaultResourceRetriever(
+                                        FETCH_TIMEOUT_MILLIS, FETCH_TIMEOUT_MILLIS, MAX_KEY_SET_BYTES))
                         .refreshAheadCache(false)
-                        .rateLimited(FETCH_PAUSE.toMillis())
+                        .rateLimited(FETCH_INTERVAL.toMillis())
                         .build()));
         // A type is a media type whose "application/" may be left out (RFC 7515), and a token need not have one.
         processor.setJWSTypeVerifier(new DefaultJOSEObjectTypeVerifier<>(
@@ -73,15 +75,15 @@ final class JwtVerifier {
                 audience, new JWTClaimsSet.Builder().issuer(issuer).build(), Set.of("sub", "exp")));
     }
 
-    Mono<Principal> identify(String token) {
+    Mono<Principal> authenticate(String token) {
         Verified known = verified.getIfPresent(token);
         // Fetching the keys blocks.
         Mono<Verified> result = known != null
                 ? Mono.just(known)
                 : Mono.fromSupplier(() -> verify(token)).subscribeOn(Schedulers.boundedElastic());
         return result.flatMap(found -> Instant.now().isBefore(found.expiry())
-                ? Mono.just(found.caller())
-                : Mono.error(Authenticator.refused()));
+                ? Mono.just(found.principal())
+                : Mono.error(Authenticator.invalidToken()));
     }
 
     private Verified verify(String token) {
@@ -94,14 +96,14 @@ final class JwtVerifier {
             verified.put(token, result);
             return result;
         } catch (RateLimitReachedException e) {
-            throw keysMissing.get() ? noKeys() : Authenticator.refused();
+            throw keysMissing.get() ? noKeys() : Authenticator.invalidToken();
         } catch (KeySourceException e) {
             if (!keysMissing.getAndSet(true)) {
                 LOG.warn("Cannot get the keys that verify JWTs ({}). Check --jwks.", FailureException.rootMessage(e));
             }
             throw noKeys();
         } catch (ParseException | BadJOSEException | JOSEException | RuntimeException e) {
-            throw Authenticator.refused();
+            throw Authenticator.invalidToken();
         }
     }
 

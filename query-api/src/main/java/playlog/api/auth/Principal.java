@@ -16,7 +16,7 @@ public record Principal(Predicate<UUID> mayRead) {
         return new Principal(user -> user.equals(own));
     }
 
-    public UUID permit(UUID user) {
+    public UUID authorize(UUID user) {
         if (!mayRead.test(user)) {
             throw new Problem(HttpResponseStatus.FORBIDDEN, "The token belongs to another user.");
         }

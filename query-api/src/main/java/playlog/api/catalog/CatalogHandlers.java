@@ -14,10 +14,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import playlog.api.http.Problem;
 import playlog.api.http.QueryParameters;
-import playlog.api.http.Responder;
 import playlog.api.paging.PagedList;
 import playlog.api.paging.PagedList.Kind;
 import playlog.api.paging.PagedList.Source;
+import playlog.api.paging.Responder;
 import playlog.cassandra.KeyspaceSession;
 import playlog.cassandra.catalog.CatalogReads;
 import playlog.cassandra.catalog.TrackWithGenre;
@@ -52,7 +52,7 @@ public final class CatalogHandlers {
             case GENRE -> reads.albumsByGenre(text, after, count, maySlice);
             default -> year == null ? reads.albumsByTitle(text, after, count, maySlice) : reads.album(text, year);
         };
-        return responder.page(listing(Kind.ALBUMS, by, text, year, source), query);
+        return responder.page(pagedList(Kind.ALBUMS, by, text, year, source), query);
     }
 
     public Mono<Void> tracks(QueryParameters query, Responder responder) {
@@ -65,10 +65,10 @@ public final class CatalogHandlers {
         Source<TrackWithGenre> source = (after, count, maySlice) -> year == null
                 ? reads.tracksByTitle(text, after, count, maySlice)
                 : reads.tracksByAlbum(text, year, after, count, maySlice);
-        return responder.page(listing(Kind.TRACKS, by, text, year, source), query);
+        return responder.page(pagedList(Kind.TRACKS, by, text, year, source), query);
     }
 
-    private static <T> PagedList<T> listing(
+    private static <T> PagedList<T> pagedList(
             Kind<T> kind, Field by, String text, @Nullable Integer year, Source<T> source) {
         return new PagedList<>(kind.key() + " " + by.key() + " " + year + " " + text, kind, source);
     }

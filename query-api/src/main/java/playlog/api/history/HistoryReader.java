@@ -63,13 +63,13 @@ final class HistoryReader {
         if (start.latest().isBefore(range.from())) {
             return completedStage(List.of());
         }
-        Walk walk = new Walk(user, start, range.from(), count, maySlice);
-        boolean fromToday = start.timestamp().equals(horizon) && walk.newest.isAfter(walk.oldest);
-        return fromToday ? walk.fromToday() : walk.fromNewest();
+        MonthScan scan = new MonthScan(user, start, range.from(), count, maySlice);
+        boolean fromToday = start.timestamp().equals(horizon) && scan.newest.isAfter(scan.oldest);
+        return fromToday ? scan.fromToday() : scan.fromNewest();
     }
 
     /** One read's way back through the months. */
-    private final class Walk {
+    private final class MonthScan {
         private final UUID user;
         private final PageKey start;
         private final Instant from;
@@ -79,7 +79,7 @@ final class HistoryReader {
         private final YearMonth oldest;
         private final List<Play> found = new ArrayList<>();
 
-        Walk(UUID user, PageKey start, Instant from, int count, BooleanSupplier maySlice) {
+        MonthScan(UUID user, PageKey start, Instant from, int count, BooleanSupplier maySlice) {
             this.user = user;
             this.start = start;
             this.from = from;
@@ -125,11 +125,11 @@ final class HistoryReader {
             return visit(indexed.get(next), () -> visitEach(indexed, next + 1));
         }
 
-        private CompletionStage<List<Play>> visit(YearMonth month, Supplier<CompletionStage<List<Play>>> onward) {
+        private CompletionStage<List<Play>> visit(YearMonth month, Supplier<CompletionStage<List<Play>>> readOlder) {
             return plays.read(new MonthBucket(user, month), start, from, count - found.size(), maySlice)
                     .thenCompose(rows -> {
                         found.addAll(rows);
-                        return found.size() == count || month.equals(oldest) ? completedStage(found) : onward.get();
+                        return found.size() == count || month.equals(oldest) ? completedStage(found) : readOlder.get();
                     });
         }
     }

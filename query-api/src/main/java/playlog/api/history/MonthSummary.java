@@ -9,8 +9,8 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
+import playlog.api.history.TopTen.Entry;
 import playlog.api.history.TopTen.Name;
-import playlog.api.history.TopTen.Place;
 import playlog.api.http.JsonBody;
 import playlog.api.http.Problem;
 import playlog.format.Field;
@@ -94,10 +94,10 @@ final class MonthSummary implements JsonBody.Content {
         write(json, "top_tracks", tracks, Field.TITLE);
     }
 
-    private static void write(JsonGenerator json, String key, TopTen ranking, Field title) throws IOException {
+    private static void write(JsonGenerator json, String key, TopTen topTen, Field title) throws IOException {
         json.writeArrayFieldStart(key);
-        for (Place place : ranking.leaders()) {
-            Name name = place.name();
+        for (Entry entry : topTen.entries()) {
+            Name name = entry.name();
             json.writeStartObject();
             if (!name.title().isEmpty()) {
                 json.writeStringField(title.key(), name.title());
@@ -108,7 +108,7 @@ final class MonthSummary implements JsonBody.Content {
             if (!name.performer().isEmpty()) {
                 json.writeStringField(Field.PERFORMER.key(), name.performer());
             }
-            json.writeNumberField("plays", place.plays());
+            json.writeNumberField("plays", entry.plays());
             json.writeEndObject();
         }
         json.writeEndArray();

@@ -14,33 +14,33 @@ import java.util.TreeSet;
  * ten at the moment it is counted.
  */
 final class TopTen {
-    private static final int PLACES = 10;
+    private static final int SIZE = 10;
     private static final long FNV_BASIS = 0xcbf29ce484222325L;
     private static final long FNV_PRIME = 0x100000001b3L;
 
     /** A performer, an album or a track. What does not apply or is unknown is empty or 0. */
     record Name(String title, int year, String performer) {}
 
-    record Place(Name name, int plays) {}
+    record Entry(Name name, int plays) {}
 
-    private static final Comparator<Place> ORDER = Comparator.comparingInt(Place::plays)
+    private static final Comparator<Entry> ORDER = Comparator.comparingInt(Entry::plays)
             .reversed()
-            .thenComparing(place -> place.name().title())
-            .thenComparingInt(place -> place.name().year())
-            .thenComparing(place -> place.name().performer());
+            .thenComparing(entry -> entry.name().title())
+            .thenComparingInt(entry -> entry.name().year())
+            .thenComparing(entry -> entry.name().performer());
 
     private final LongObjectHashMap<Integer> counts = new LongObjectHashMap<>();
-    private final NavigableSet<Place> leaders = new TreeSet<>(ORDER);
+    private final NavigableSet<Entry> entries = new TreeSet<>(ORDER);
 
     void count(Name name) {
         long key = hash(hash(FNV_BASIS + name.year(), name.title()), name.performer());
         int plays = requireNonNullElse(counts.get(key), 0) + 1;
         counts.put(key, Integer.valueOf(plays));
-        if (leaders.size() < PLACES || plays >= leaders.last().plays()) {
-            leaders.remove(new Place(name, plays - 1));
-            leaders.add(new Place(name, plays));
-            if (leaders.size() > PLACES) {
-                leaders.pollLast();
+        if (entries.size() < SIZE || plays >= entries.last().plays()) {
+            entries.remove(new Entry(name, plays - 1));
+            entries.add(new Entry(name, plays));
+            if (entries.size() > SIZE) {
+                entries.pollLast();
             }
         }
     }
@@ -49,8 +49,8 @@ final class TopTen {
         return counts.size();
     }
 
-    List<Place> leaders() {
-        return List.copyOf(leaders);
+    List<Entry> entries() {
+        return List.copyOf(entries);
     }
 
     private static long hash(long start, String text) {

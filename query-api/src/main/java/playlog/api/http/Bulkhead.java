@@ -35,9 +35,9 @@ public final class Bulkhead {
      * @param patience how long a new request waits before it is shed
      * @param room how many may wait before new requests are shed at once; one key can fill half of what others leave
      */
-    record Limits(int width, int widthPerKey, int widthPerQuickKey, Duration patience, int room) {
-        Limits(int width, int widthPerKey, Duration patience, int room) {
-            this(width, widthPerKey, widthPerKey, patience, room);
+    record Limits(int permits, int permitsPerKey, int permitsPerQuickKey, Duration maxWait, int queueCapacity) {
+        Limits(int permits, int permitsPerKey, Duration maxWait, int queueCapacity) {
+            this(permits, permitsPerKey, permitsPerKey, maxWait, queueCapacity);
         }
     }
 
@@ -49,7 +49,7 @@ public final class Bulkhead {
     private final Multiset<Object> running = HashMultiset.create();
 
     /** The places that a key may have, by its last read that succeeded since it was idle. */
-    private final Map<Object, Integer> widths = new HashMap<>();
+    private final Map<Object, Integer> permitsByKey = new HashMap<>();
 
     /** Keys are in the order of their turns. */
     private final Map<Object, Set<Runnable>> waiting = new LinkedHashMap<>();
@@ -62,25 +62,26 @@ public final class Bulkhead {
     }
 
     /** Runs the read, or fails as overloaded if its turn does not come in time. */
-    <T> Mono<T> admit(Object key, Supplier<CompletionStage<T>> read) {
-        return Mono.fromFuture(() -> enter(key, read, true));
+    public <T> Mono<T> admit(Object key, Supplier<CompletionStage<T>> read) {
+        return Mono.fromFuture(() -> submit(key, read, true));
     }
 
     /** Runs the read however long it must wait, because its request is under way. */
     <T> Mono<T> readmit(Object key, Supplier<CompletionStage<T>> read) {
-        return Mono.fromFuture(() -> enter(key, read, false));
+        return Mono.fromFuture(() -> submit(key, read, false));
     }
 
     /** Like {@link #admit}, for a series of steps, which stops and gives up its place when its client goes. */
     public Mono<Void> admitSteps(Object key, Mono<Void> steps) {
-        Sinks.Empty<Void> gone = Sinks.empty();
-        return admit(key, () -> steps.takeUntilOther(gone.asMono()).toFuture()).doOnCancel(gone::tryEmitEmpty);
+        Sinks.Empty<Void> cancelled = Sinks.empty();
+        return admit(key, () -> steps.takeUntilOther(cancelled.asMono()).toFuture())
+                .doOnCancel(cancelled::tryEmitEmpty);
     }
 
-    private <T> CompletableFuture<T> enter(Object key, Supplier<CompletionStage<T>> read, boolean mayShed) {
+    private <T> CompletableFuture<T> submit(Object key, Supplier<CompletionStage<T>> read, boolean mayShed) {
         CompletableFuture<T> result = new CompletableFuture<>();
         Runnable start = () -> run(key, read, result);
-        if (takePlaceOrQueue(key, start, mayShed)) {
+        if (acquireOrQueue(key, start, mayShed)) {
             start.run();
             return result;
         }
@@ -88,7 +89,7 @@ public final class Bulkhead {
         if (mayShed) {
             Future<?> deadline = executor.schedule(
                     () -> dequeue(key, start) && result.completeExceptionally(Problem.overloaded()),
-                    limits.patience().toMillis(),
+                    limits.maxWait().toMillis(),
                     MILLISECONDS);
             // A deadline left waiting would keep the result in memory.
             unused = result.whenComplete((value, failure) -> deadline.cancel(false));
@@ -98,27 +99,27 @@ public final class Bulkhead {
 
     private <T> void run(Object key, Supplier<CompletionStage<T>> read, CompletableFuture<T> result) {
         if (result.isCancelled()) {
-            leave(key);
+            release(key);
             return;
         }
         long start = System.nanoTime();
         CompletableFuture.completedStage(read).thenCompose(Supplier::get).whenComplete((value, failure) -> {
             if (failure == null) {
-                leaveAfterSuccess(key, System.nanoTime() - start);
+                releaseAfterSuccess(key, System.nanoTime() - start);
                 result.complete(value);
             } else {
-                leave(key);
+                release(key);
                 result.completeExceptionally(failure);
             }
         });
     }
 
-    private synchronized boolean takePlaceOrQueue(Object key, Runnable start, boolean mayShed) {
-        if (hasPlaceFor(key)) {
+    private synchronized boolean acquireOrQueue(Object key, Runnable start, boolean mayShed) {
+        if (hasPermitFor(key)) {
             running.add(key);
             return true;
         }
-        if (mayShed && waiting.getOrDefault(key, Set.of()).size() >= limits.room() - waitingCount) {
+        if (mayShed && waiting.getOrDefault(key, Set.of()).size() >= limits.queueCapacity() - waitingCount) {
             throw Problem.overloaded();
         }
         waiting.computeIfAbsent(key, unused -> new LinkedHashSet<>()).add(start);
@@ -139,22 +140,22 @@ public final class Bulkhead {
         return true;
     }
 
-    private synchronized void leaveAfterSuccess(Object key, long nanos) {
-        widths.put(key, nanos < QUICK_NANOS ? limits.widthPerQuickKey() : limits.widthPerKey());
-        leave(key);
+    private synchronized void releaseAfterSuccess(Object key, long nanos) {
+        permitsByKey.put(key, nanos < QUICK_NANOS ? limits.permitsPerQuickKey() : limits.permitsPerKey());
+        release(key);
     }
 
-    private synchronized void leave(Object key) {
+    private synchronized void release(Object key) {
         running.remove(key);
-        for (Object next = nextInTurn(); next != null; next = nextInTurn()) {
+        for (Object next = nextEligibleKey(); next != null; next = nextEligibleKey()) {
             startFirst(next);
         }
         forgetIfIdle(key);
     }
 
-    private @Nullable Object nextInTurn() {
+    private @Nullable Object nextEligibleKey() {
         for (Object key : waiting.keySet()) {
-            if (hasPlaceFor(key)) {
+            if (hasPermitFor(key)) {
                 return key;
             }
         }
@@ -172,13 +173,13 @@ public final class Bulkhead {
         executor.execute(start);
     }
 
-    private boolean hasPlaceFor(Object key) {
-        return running.size() < limits.width() && running.count(key) < widths.getOrDefault(key, 1);
+    private boolean hasPermitFor(Object key) {
+        return running.size() < limits.permits() && running.count(key) < permitsByKey.getOrDefault(key, 1);
     }
 
     private void forgetIfIdle(Object key) {
         if (!running.contains(key) && !waiting.containsKey(key)) {
-            widths.remove(key);
+            permitsByKey.remove(key);
         }
     }
 }

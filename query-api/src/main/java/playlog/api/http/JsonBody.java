@@ -10,7 +10,7 @@ import playlog.format.json.JsonEventWriter;
 
 /** Response bodies, written straight to bytes. */
 public final class JsonBody {
-    static final String TYPE = "application/json";
+    public static final String TYPE = "application/json";
 
     /** Writes the fields of one object. */
     public interface Content {

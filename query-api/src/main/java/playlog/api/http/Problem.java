@@ -30,7 +30,7 @@ public final class Problem extends RuntimeException {
         return new Problem(HttpResponseStatus.BAD_REQUEST, parameter + ": " + problem, parameter);
     }
 
-    static Problem notFound(String detail) {
+    public static Problem notFound(String detail) {
         return new Problem(HttpResponseStatus.NOT_FOUND, detail);
     }
 
@@ -38,16 +38,16 @@ public final class Problem extends RuntimeException {
         return new Problem(HttpResponseStatus.SERVICE_UNAVAILABLE, cause + " Try again shortly.");
     }
 
-    static Problem overloaded() {
+    public static Problem overloaded() {
         return unavailable("Too many requests are under way.");
     }
 
-    HttpResponseStatus status() {
+    public HttpResponseStatus status() {
         return HttpResponseStatus.valueOf(status);
     }
 
     /** Sets the headers that go with this problem and returns its document. */
-    ByteBuf describe(HttpHeaders headers) {
+    public ByteBuf describe(HttpHeaders headers) {
         headers.set(HttpHeaderNames.CONTENT_TYPE, "application/problem+json");
         switch (status) {
             case 401 -> headers.set(HttpHeaderNames.WWW_AUTHENTICATE, "Bearer");

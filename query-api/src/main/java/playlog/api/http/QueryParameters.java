@@ -39,7 +39,7 @@ public final class QueryParameters {
     private static final Pattern EPOCH = Pattern.compile("\\d{1,19}(\\.\\d{1,9})?");
 
     /** An offset's plus sign, sent unescaped, arrives as a space. */
-    private static final Pattern LOST_PLUS = Pattern.compile("(:[\\d.]+) (\\d\\d(:?\\d\\d)?)$");
+    private static final Pattern UNESCAPED_PLUS = Pattern.compile("(:[\\d.]+) (\\d\\d(:?\\d\\d)?)$");
 
     private final Map<String, String> values = new HashMap<>();
 
@@ -78,7 +78,7 @@ public final class QueryParameters {
         }
     }
 
-    int limit() {
+    public int limit() {
         String text = values.get("limit");
         if (text == null) {
             return DEFAULT_LIMIT;
@@ -91,17 +91,16 @@ public final class QueryParameters {
         return digits.length() > 9 ? MAX_LIMIT : Math.min(Integer.parseInt(digits), MAX_LIMIT);
     }
 
-    @Nullable
-    PageKey cursor(String list) {
+    public @Nullable PageKey cursor(String list) {
         String text = values.get("cursor");
         if (text == null) {
             return null;
         }
-        PageKey position = Cursor.decode(list, text);
-        if (position == null) {
+        PageKey pageKey = Cursor.decode(list, text);
+        if (pageKey == null) {
             throw Problem.invalid("cursor", "is damaged or belongs to another query; pass next_cursor unchanged");
         }
-        return position;
+        return pageKey;
     }
 
     public @Nullable YearMonth month() {
@@ -138,7 +137,7 @@ public final class QueryParameters {
             return LocalDate.parse(text).atStartOfDay().toInstant(UTC);
         }
         if (!EPOCH.matcher(text).matches()) {
-            return Timestamps.parse(LOST_PLUS.matcher(text).replaceFirst("$1+$2"));
+            return Timestamps.parse(UNESCAPED_PLUS.matcher(text).replaceFirst("$1+$2"));
         }
         Instant instant = Timestamps.ofEpoch(new BigDecimal(text));
         if (instant.isBefore(Play.EARLIEST)) {

@@ -23,8 +23,8 @@ import reactor.core.publisher.Mono;
 public record ReadBulkheads(
         Bulkhead small, Bulkhead large, Bulkhead sliced, Bulkhead summaries, Bulkhead largeSummaries) {
     private static final int SMALL_ROWS = 100;
-    private static final Duration PATIENCE = Duration.ofSeconds(2);
-    private static final Duration SLOW_WORK_PATIENCE = Duration.ofMinutes(1);
+    private static final Duration MAX_WAIT = Duration.ofSeconds(2);
+    private static final Duration SLOW_WORK_MAX_WAIT = Duration.ofMinutes(1);
 
     /** A read that changes nothing unless it succeeds, so that it can be run again. */
     public interface Read<T> {
@@ -34,29 +34,32 @@ public record ReadBulkheads(
     /** Slow work may queue for only part of the requests that can be under way. */
     public ReadBulkheads(ScheduledExecutorService executor, int maxRequests) {
         this(
-                new Bulkhead(new Limits(64, 8, 64, PATIENCE, Integer.MAX_VALUE), executor),
-                new Bulkhead(new Limits(4, 2, PATIENCE, Integer.MAX_VALUE), executor),
-                new Bulkhead(new Limits(2, 1, SLOW_WORK_PATIENCE, maxRequests / 2), executor),
-                new Bulkhead(new Limits(16, 2, SLOW_WORK_PATIENCE, maxRequests / 2), executor),
-                new Bulkhead(new Limits(2, 1, SLOW_WORK_PATIENCE, maxRequests / 2), executor));
+                new Bulkhead(new Limits(64, 8, 64, MAX_WAIT, Integer.MAX_VALUE), executor),
+                new Bulkhead(new Limits(4, 2, MAX_WAIT, Integer.MAX_VALUE), executor),
+                new Bulkhead(new Limits(2, 1, SLOW_WORK_MAX_WAIT, maxRequests / 2), executor),
+                new Bulkhead(new Limits(16, 2, SLOW_WORK_MAX_WAIT, maxRequests / 2), executor),
+                new Bulkhead(new Limits(2, 1, SLOW_WORK_MAX_WAIT, maxRequests / 2), executor));
     }
 
     /** Runs a request's first read, which can be shed. */
     public <T> Mono<T> admit(Object key, int rows, Read<T> read) {
-        return pass(rows, read, (bulkhead, task) -> bulkhead.admit(key, task));
+        return submit(rows, read, (bulkhead, task) -> bulkhead.admit(key, task));
     }
 
     /** Runs a further read of a request, which waits for as long as it must. */
     public <T> Mono<T> readmit(Object key, int rows, Read<T> read) {
-        return pass(rows, read, (bulkhead, task) -> bulkhead.readmit(key, task));
+        return submit(rows, read, (bulkhead, task) -> bulkhead.readmit(key, task));
     }
 
-    private <T> Mono<T> pass(
-            int rows, Read<T> read, BiFunction<Bulkhead, Supplier<CompletionStage<T>>, Mono<T>> entry) {
-        return entry.apply(rows <= SMALL_ROWS ? small : large, () -> read.run(() -> false))
+    private <T> Mono<T> submit(
+            int rows, Read<T> read, BiFunction<Bulkhead, Supplier<CompletionStage<T>>, Mono<T>> admission) {
+        return admission
+                .apply(rows <= SMALL_ROWS ? small : large, () -> read.run(() -> false))
                 .onErrorResume(TooManyTombstonesException.class, refused -> {
-                    AtomicBoolean wanted = new AtomicBoolean(true);
-                    return entry.apply(sliced, () -> read.run(wanted::get)).doOnCancel(() -> wanted.set(false));
+                    AtomicBoolean subscribed = new AtomicBoolean(true);
+                    return admission
+                            .apply(sliced, () -> read.run(subscribed::get))
+                            .doOnCancel(() -> subscribed.set(false));
                 });
     }
 }

@@ -6,12 +6,13 @@ import static java.util.Objects.requireNonNull;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import java.util.Map;
+import playlog.api.paging.Responder;
 import playlog.runtime.Resources;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.server.HttpServerResponse;
 
 /** The packaged files. They hold no data, so they need no token. */
-final class StaticAssets {
+public final class StaticAssets {
     private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
             + "img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 
@@ -31,11 +32,11 @@ final class StaticAssets {
             "/openapi.yaml",
             Asset.of("application/yaml", "openapi.yaml"));
 
-    boolean has(String path) {
+    public boolean has(String path) {
         return byPath.containsKey(path);
     }
 
-    Mono<Void> send(String path, HttpServerResponse response) {
+    public Mono<Void> send(String path, HttpServerResponse response) {
         Asset asset = requireNonNull(byPath.get(path));
         response.header(HttpHeaderNames.CONTENT_SECURITY_POLICY, POLICY).header("referrer-policy", "no-referrer");
         return Responder.send(

@@ -20,37 +20,37 @@ import playlog.format.json.JsonEventWriter;
  */
 public final class ChunkedBody<T> {
     /** Room for 1,000 plays with texts of ordinary length. */
-    public static final int PIECE_BYTES = 256 * 1024;
+    public static final int CHUNK_BYTES = 256 * 1024;
 
     private static final String LINE_END = "}\n";
 
-    private final PagedList<T> listing;
+    private final PagedList<T> list;
     private final boolean export;
     private @Nullable PageKey after;
     private long remaining;
-    private int rowsPerPiece = QueryParameters.MAX_LIMIT;
+    private int rowsPerChunk = QueryParameters.MAX_LIMIT;
     private boolean started;
     private boolean finished;
 
-    private ChunkedBody(PagedList<T> listing, boolean export, @Nullable PageKey after, long remaining) {
-        this.listing = listing;
+    private ChunkedBody(PagedList<T> list, boolean export, @Nullable PageKey after, long remaining) {
+        this.list = list;
         this.export = export;
         this.after = after;
         this.remaining = remaining;
     }
 
     /** A JSON object with up to {@code limit} items and the cursor to those after them. */
-    public static <T> ChunkedBody<T> page(PagedList<T> listing, @Nullable PageKey after, int limit) {
-        return new ChunkedBody<>(listing, false, after, limit);
+    public static <T> ChunkedBody<T> page(PagedList<T> list, @Nullable PageKey after, int limit) {
+        return new ChunkedBody<>(list, false, after, limit);
     }
 
     /** Every item, one a line. */
-    public static <T> ChunkedBody<T> export(PagedList<T> listing, @Nullable PageKey after) {
-        return new ChunkedBody<>(listing, true, after, Long.MAX_VALUE);
+    public static <T> ChunkedBody<T> export(PagedList<T> list, @Nullable PageKey after) {
+        return new ChunkedBody<>(list, true, after, Long.MAX_VALUE);
     }
 
     public String listName() {
-        return listing.name();
+        return list.name();
     }
 
     public boolean isFinished() {
@@ -59,21 +59,21 @@ public final class ChunkedBody<T> {
 
     /** The most items that the next piece can hold. */
     public int rows() {
-        return (int) Math.min(remaining, rowsPerPiece);
+        return (int) Math.min(remaining, rowsPerChunk);
     }
 
     public CompletionStage<ByteBuf> next(BooleanSupplier maySlice) {
         // The extra row tells whether the list goes on.
-        return listing.source().read(after, rows() + 1, maySlice).thenApply(this::piece);
+        return list.source().read(after, rows() + 1, maySlice).thenApply(this::chunk);
     }
 
-    private ByteBuf piece(List<T> items) {
-        ByteArrayBuilder bytes = new ByteArrayBuilder(Math.min(256 * (items.size() + 1), PIECE_BYTES));
+    private ByteBuf chunk(List<T> items) {
+        ByteArrayBuilder bytes = new ByteArrayBuilder(Math.min(256 * (items.size() + 1), CHUNK_BYTES));
         try (JsonGenerator json = JsonEventWriter.JSON.createGenerator(bytes).setRootValueSeparator(null)) {
             json.writeRaw(opening());
             int written = 0;
             int most = Math.min(items.size(), rows());
-            while (written < most && bytes.size() + json.getOutputBuffered() < PIECE_BYTES) {
+            while (written < most && bytes.size() + json.getOutputBuffered() < CHUNK_BYTES) {
                 write(json, items.get(written), started || written > 0);
                 written++;
             }
@@ -84,16 +84,16 @@ public final class ChunkedBody<T> {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        ByteBuf piece = Unpooled.wrappedBuffer(bytes.toByteArray());
+        ByteBuf chunk = Unpooled.wrappedBuffer(bytes.toByteArray());
         // Until the last piece an export stops inside a line, so a read that fails leaves broken JSON.
-        return export && !finished ? piece.writerIndex(piece.writerIndex() - LINE_END.length()) : piece;
+        return export && !finished ? chunk.writerIndex(chunk.writerIndex() - LINE_END.length()) : chunk;
     }
 
     private String opening() {
         if (export) {
             return started ? LINE_END : "";
         }
-        return started ? "" : "{\"" + listing.kind().key() + "\":[";
+        return started ? "" : "{\"" + list.kind().key() + "\":[";
     }
 
     private void write(JsonGenerator json, T item, boolean follows) throws IOException {
@@ -101,7 +101,7 @@ public final class ChunkedBody<T> {
             json.writeRaw(',');
         }
         json.writeStartObject();
-        listing.kind().writer().write(json, item);
+        list.kind().writer().write(json, item);
         json.writeEndObject();
         if (export) {
             json.writeRaw('\n');
@@ -110,14 +110,14 @@ public final class ChunkedBody<T> {
 
     private void advance(List<T> items, int written) {
         boolean more = written < items.size();
-        after = more ? listing.kind().between().apply(items.get(written - 1), items.get(written)) : null;
-        rowsPerPiece = written < rows() ? written : Math.min(written + written / 8 + 1, QueryParameters.MAX_LIMIT);
+        after = more ? list.kind().between().apply(items.get(written - 1), items.get(written)) : null;
+        rowsPerChunk = written < rows() ? written : Math.min(written + written / 8 + 1, QueryParameters.MAX_LIMIT);
         remaining -= written;
         started = true;
         finished = !more || remaining == 0;
     }
 
     private String closing() {
-        return after == null ? "]}" : "],\"next_cursor\":\"" + Cursor.encode(listing.name(), after) + "\"}";
+        return after == null ? "]}" : "],\"next_cursor\":\"" + Cursor.encode(list.name(), after) + "\"}";
     }
 }

@@ -21,8 +21,8 @@ public final class Cursor {
 
     private Cursor() {}
 
-    static String encode(String list, PageKey position) {
-        PlayKey key = position.key();
+    static String encode(String list, PageKey pageKey) {
+        PlayKey key = pageKey.key();
         List<byte[]> texts = List.of(
                 key.albumTitle().getBytes(UTF_8),
                 key.title().getBytes(UTF_8),
@@ -52,9 +52,9 @@ public final class Cursor {
             int albumYear = bytes.getInt();
             int number = bytes.getInt();
             String albumTitle = text(bytes);
-            PageKey position =
+            PageKey pageKey =
                     new PageKey(new PlayKey(timestamp, text(bytes), text(bytes), albumTitle, albumYear, number));
-            return encode(list, position).equals(text) ? position : null;
+            return encode(list, pageKey).equals(text) ? pageKey : null;
         } catch (IllegalArgumentException | BufferUnderflowException e) {
             return null;
         }

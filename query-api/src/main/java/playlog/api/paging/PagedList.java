@@ -55,10 +55,10 @@ public record PagedList<T>(String name, Kind<T> kind, Source<T> source) {
             return last.timestamp().equals(next.timestamp()) ? PageKey.of(last) : PageKey.before(last.timestamp());
         }
 
-        private static void writeTrack(JsonGenerator json, TrackWithGenre listed) throws IOException {
-            new JsonEventWriter(json).item(listed.track());
-            if (listed.genre() != null) {
-                json.writeStringField(Field.GENRE.key(), listed.genre());
+        private static void writeTrack(JsonGenerator json, TrackWithGenre item) throws IOException {
+            new JsonEventWriter(json).item(item.track());
+            if (item.genre() != null) {
+                json.writeStringField(Field.GENRE.key(), item.genre());
             }
         }
     }

@@ -27,16 +27,16 @@ import playlog.cli.UsageException;
 
 class AuthOptionsTest {
     @Test
-    void beyondLoopbackItNeedsAuthenticationOrToBeTold() {
-        assertThatThrownBy(() -> access("0.0.0.0"))
+    void listeningBeyondLoopbackNeedsAuthenticationOrAnOptOut() {
+        assertThatThrownBy(() -> authenticator("0.0.0.0"))
                 .isInstanceOf(UsageException.class)
                 .hasMessageContainingAll("PLAYLOG_API_TOKEN", "--allow-unauthenticated");
-        assertThat(access("0.0.0.0", "--allow-unauthenticated").isOpen()).isTrue();
-        assertThat(access("0.0.0.0", "--api-token=secret").isOpen()).isFalse();
-        assertThat(access("0.0.0.0", "--api-token=secret", "--allow-unauthenticated")
+        assertThat(authenticator("0.0.0.0", "--allow-unauthenticated").isOpen()).isTrue();
+        assertThat(authenticator("0.0.0.0", "--api-token=secret").isOpen()).isFalse();
+        assertThat(authenticator("0.0.0.0", "--api-token=secret", "--allow-unauthenticated")
                         .isOpen())
                 .isFalse();
-        assertThat(access("localhost").isOpen()).isTrue();
+        assertThat(authenticator("localhost").isOpen()).isTrue();
     }
 
     @ParameterizedTest
@@ -48,7 +48,7 @@ class AuthOptionsTest {
         "--jwks=http://0.0.0.0/keys --jwt-issuer=me --jwt-audience=us, plain HTTP"
     })
     void settingsThatWouldNotProtectAreRefused(String options, String named) {
-        assertThatThrownBy(() -> access("127.0.0.1", options.split(" ")))
+        assertThatThrownBy(() -> authenticator("127.0.0.1", options.split(" ")))
                 .isInstanceOf(FailureException.class)
                 .hasMessageContaining(named);
     }
@@ -63,14 +63,14 @@ class AuthOptionsTest {
                         Map.of("sub", InMemoryTables.USER.toString(), "iss", "me", "aud", "us", "exp", 1L << 40)));
         jwt.sign(new ECDSASigner(key));
 
-        Principal principal = access("0.0.0.0", "--jwks=" + file, "--jwt-issuer=me", "--jwt-audience=us")
-                .identify(new DefaultHttpHeaders().add("Authorization", "Bearer " + jwt.serialize()))
+        Principal principal = authenticator("0.0.0.0", "--jwks=" + file, "--jwt-issuer=me", "--jwt-audience=us")
+                .authenticate(new DefaultHttpHeaders().add("Authorization", "Bearer " + jwt.serialize()))
                 .block();
 
         assertThat(principal.mayRead()).accepts(InMemoryTables.USER).rejects(new UUID(0, 0));
     }
 
-    private static Authenticator access(String host, String... options) {
+    private static Authenticator authenticator(String host, String... options) {
         return CommandLine.populateCommand(new AuthOptions(), options).forHost(host);
     }
 }

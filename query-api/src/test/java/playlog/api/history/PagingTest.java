@@ -124,12 +124,12 @@ class PagingTest {
     }
 
     @Example
-    void aPageOfLongTextsComesWholeInBoundedPieces() {
+    void aPageOfLongTextsComesWholeInBoundedChunks() {
         var tables = new InMemoryTables(series("2024-05-01T00:00:00Z", 150, LONGEST));
 
-        assertThat(all(ChunkedBody.page(listing(tables, TimeRange.ALL, Kind.PLAYS), null, 100)))
+        assertThat(all(ChunkedBody.page(pagedList(tables, TimeRange.ALL, Kind.PLAYS), null, 100)))
                 .hasSizeGreaterThan(3)
-                .allSatisfy(piece -> assertThat(piece.length()).isLessThan(ChunkedBody.PIECE_BYTES + 13_000));
+                .allSatisfy(chunk -> assertThat(chunk.length()).isLessThan(ChunkedBody.CHUNK_BYTES + 13_000));
         Page first = page(tables, TimeRange.ALL, null, 100);
         assertThat(first.plays()).isEqualTo(tables.plays.stream().limit(100).toList());
         assertThat(page(tables, TimeRange.ALL, first.next(), 100).plays()).hasSize(50);
@@ -139,11 +139,11 @@ class PagingTest {
     void anExportEndsAtALineEndOnlyWhenItIsComplete() {
         var tables = new InMemoryTables(series("2024-03-31T12:00:00Z", 2500, "Time"));
 
-        List<String> pieces = all(ChunkedBody.export(listing(tables, TimeRange.ALL, Kind.PLAY_EVENTS), null));
+        List<String> chunks = all(ChunkedBody.export(pagedList(tables, TimeRange.ALL, Kind.PLAY_EVENTS), null));
 
-        assertThat(pieces).hasSize(3);
-        assertThat(pieces.subList(0, 2)).allSatisfy(piece -> assertThat(piece).endsWith("\"Time\""));
-        assertThat(String.join("", pieces))
+        assertThat(chunks).hasSize(3);
+        assertThat(chunks.subList(0, 2)).allSatisfy(chunk -> assertThat(chunk).endsWith("\"Time\""));
+        assertThat(String.join("", chunks))
                 .isEqualTo(tables.plays.stream()
                         .map(play -> new String(JsonEventWriter.toJson(play), UTF_8) + "\n")
                         .collect(joining()));
@@ -152,14 +152,14 @@ class PagingTest {
     @Example
     void aPageStaysValidWhenItsRestIsDeletedMidway() throws IOException {
         var tables = new InMemoryTables(series("2024-05-01T00:00:00Z", 100, LONGEST));
-        ChunkedBody<Play> pieces = ChunkedBody.page(listing(tables, TimeRange.ALL, Kind.PLAYS), null, 100);
+        ChunkedBody<Play> chunks = ChunkedBody.page(pagedList(tables, TimeRange.ALL, Kind.PLAYS), null, 100);
 
-        String first = next(pieces);
+        String first = next(chunks);
         tables.plays.clear();
 
-        assertThat(new ObjectMapper().readTree(first + next(pieces)).get("plays"))
+        assertThat(new ObjectMapper().readTree(first + next(chunks)).get("plays"))
                 .isNotEmpty();
-        assertThat(pieces.isFinished()).isTrue();
+        assertThat(chunks.isFinished()).isTrue();
     }
 
     @Provide
@@ -188,7 +188,8 @@ class PagingTest {
     private static Page page(InMemoryTables tables, TimeRange range, PageKey after, int limit) {
         try {
             JsonNode page = new ObjectMapper()
-                    .readTree(String.join("", all(ChunkedBody.page(listing(tables, range, Kind.PLAYS), after, limit))));
+                    .readTree(String.join(
+                            "", all(ChunkedBody.page(pagedList(tables, range, Kind.PLAYS), after, limit))));
             List<Play> plays = new ArrayList<>();
             for (JsonNode item : page.get("plays")) {
                 RawFields fields = JsonEventReader.read(item.toString().getBytes(UTF_8));
@@ -201,19 +202,19 @@ class PagingTest {
         }
     }
 
-    private static PagedList<Play> listing(InMemoryTables tables, TimeRange range, Kind<Play> kind) {
+    private static PagedList<Play> pagedList(InMemoryTables tables, TimeRange range, Kind<Play> kind) {
         return new PagedList<>("list", kind, tables.source(range));
     }
 
-    private static List<String> all(ChunkedBody<Play> pieces) {
+    private static List<String> all(ChunkedBody<Play> chunks) {
         List<String> all = new ArrayList<>();
-        while (!pieces.isFinished()) {
-            all.add(next(pieces));
+        while (!chunks.isFinished()) {
+            all.add(next(chunks));
         }
         return all;
     }
 
-    private static String next(ChunkedBody<Play> pieces) {
-        return pieces.next(() -> false).toCompletableFuture().join().toString(UTF_8);
+    private static String next(ChunkedBody<Play> chunks) {
+        return chunks.next(() -> false).toCompletableFuture().join().toString(UTF_8);
     }
 }

@@ -65,7 +65,7 @@ class SummaryReaderTest {
     }
 
     @Test
-    void fewLargeMonthsAreCountedAtOnceAndOrdinaryOnesPassThem() {
+    void twoLargeMonthsAreCountedAtOnceAndBlockNoOrdinaryOne() {
         var resume = new CompletableFuture<Void>();
         var held = new AtomicInteger();
         List<CompletableFuture<String>> large = IntStream.range(0, 20)
@@ -81,7 +81,7 @@ class SummaryReaderTest {
     }
 
     @Test
-    void aSummaryWhoseClientHasGoneReadsNoFurther() {
+    void aSummaryStopsReadingWhenItsClientDisconnects() {
         var resume = new CompletableFuture<Void>();
         var held = new AtomicInteger();
         Disposable client = summary("user", pausing(resume, held)).subscribe();
@@ -95,7 +95,7 @@ class SummaryReaderTest {
     }
 
     @Test
-    void aReadPastTombstonesHoldsUpNoOtherAndStopsWhenItsClientGoes() {
+    void aSlicedReadBlocksNoOtherAndStopsWhenItsClientDisconnects() {
         var slicing = new AtomicReference<BooleanSupplier>();
         Source<Play> tombstones = (after, count, maySlice) -> {
             if (!maySlice.getAsBoolean()) {

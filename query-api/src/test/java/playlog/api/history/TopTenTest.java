@@ -9,27 +9,27 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
+import playlog.api.history.TopTen.Entry;
 import playlog.api.history.TopTen.Name;
-import playlog.api.history.TopTen.Place;
 
 class TopTenTest {
     @Property(seed = "1", tries = 300)
-    void theLeadersAreTheFirstTenOfAFullSort(@ForAll @Size(max = 300) List<@IntRange(max = 39) Integer> played) {
+    void theEntriesAreTheFirstTenOfAFullSort(@ForAll @Size(max = 300) List<@IntRange(max = 39) Integer> played) {
         List<Name> names = played.stream()
                 .map(n -> new Name("t".repeat(n % 4), n / 4 % 2, "t".repeat(n / 8)))
                 .toList();
-        var ranking = new TopTen();
+        var topTen = new TopTen();
 
-        names.forEach(ranking::count);
+        names.forEach(topTen::count);
 
-        assertThat(ranking.leaders())
+        assertThat(topTen.entries())
                 .isEqualTo(names.stream()
                         .distinct()
                         .sorted(Comparator.comparing((Name name) -> -Collections.frequency(names, name))
                                 .thenComparing(Name::title)
                                 .thenComparing(Name::year)
                                 .thenComparing(Name::performer))
-                        .map(name -> new Place(name, Collections.frequency(names, name)))
+                        .map(name -> new Entry(name, Collections.frequency(names, name)))
                         .limit(10)
                         .toList());
     }

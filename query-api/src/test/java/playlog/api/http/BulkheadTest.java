@@ -30,7 +30,7 @@ class BulkheadTest {
     }
 
     @Test
-    void aNewRequestIsShedWhileOneUnderWayWaitsItsTurn() {
+    void aNewRequestIsShedWhileOneInFlightKeepsWaiting() {
         bulkhead.admit("key", () -> slowRead).subscribe();
         CompletableFuture<String> underWay =
                 bulkhead.readmit("key", () -> read("under way")).toFuture();
@@ -45,7 +45,7 @@ class BulkheadTest {
     }
 
     @Test
-    void hangingUpFreesNoPlaceEarlyAndStartsNoRead() {
+    void cancellingReleasesNoPermitEarlyAndStartsNoRead() {
         bulkhead.admit("key", () -> slowRead).subscribe().dispose();
         bulkhead.readmit("key", () -> read("abandoned")).subscribe().dispose();
         CompletableFuture<String> next =
@@ -59,7 +59,7 @@ class BulkheadTest {
     }
 
     @Test
-    void aReadThatThrowsGivesUpItsPlace() {
+    void aReadThatThrowsReleasesItsPermit() {
         StepVerifier.create(bulkhead.admit("key", () -> {
                     throw new IllegalStateException();
                 }))
@@ -69,7 +69,7 @@ class BulkheadTest {
     }
 
     @Test
-    void aKeyHasOnePlaceUntilAReadSucceedsAndThenItsShare() throws Exception {
+    void aKeyHasOnePermitUntilAReadSucceedsAndThenItsShare() throws Exception {
         var wide = new Bulkhead(new Limits(4, 2, SOON, 10), executor);
         var reads = Stream.generate(CompletableFuture<String>::new).limit(6).toList();
         reads.forEach(read -> wide.admit("busy", () -> read("busy").thenCompose(name -> read))
@@ -86,7 +86,7 @@ class BulkheadTest {
     }
 
     @Test
-    void keysTakeTurns() {
+    void keysAreServedRoundRobin() {
         bulkhead.admit("a", () -> slowRead).subscribe();
         var last = Flux.just("a1", "a2", "a3", "b1", "b2", "c1")
                 .flatMap(name -> bulkhead.readmit(name.charAt(0), () -> read(name)))
@@ -100,16 +100,16 @@ class BulkheadTest {
     }
 
     @Test
-    void oneKeyFillsHalfTheQueueAndThoseWhoHangUpLeaveIt() {
-        var patient = new Bulkhead(new Limits(1, 1, Duration.ofHours(1), 4), executor);
-        patient.admit("busy", () -> slowRead).subscribe();
-        patient.admit("busy", () -> read("first")).subscribe();
-        var second = patient.admit("busy", () -> read("second")).subscribe();
+    void oneKeyFillsHalfTheQueueAndCancelledReadsLeaveIt() {
+        var queueing = new Bulkhead(new Limits(1, 1, Duration.ofHours(1), 4), executor);
+        queueing.admit("busy", () -> slowRead).subscribe();
+        queueing.admit("busy", () -> read("first")).subscribe();
+        var second = queueing.admit("busy", () -> read("second")).subscribe();
 
-        assertThat(patient.admit("busy", () -> read("shed")).toFuture()).isCompletedExceptionally();
+        assertThat(queueing.admit("busy", () -> read("shed")).toFuture()).isCompletedExceptionally();
         second.dispose();
-        assertThat(patient.admit("busy", () -> read("third")).toFuture()).isNotDone();
-        assertThat(patient.admit("other", () -> read("other")).toFuture()).isNotDone();
+        assertThat(queueing.admit("busy", () -> read("third")).toFuture()).isNotDone();
+        assertThat(queueing.admit("other", () -> read("other")).toFuture()).isNotDone();
     }
 
     private List<String> startedSoFar() throws Exception {

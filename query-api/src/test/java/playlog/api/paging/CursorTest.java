@@ -21,17 +21,17 @@ class CursorTest {
     private static final String ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_=";
 
     @Property(seed = "1")
-    void bringsBackItsPositionInItsOwnListOnly(@ForAll("positions") PageKey position) {
-        String cursor = Cursor.encode("mine", position);
+    void roundTripsInItsOwnListOnly(@ForAll("pageKeys") PageKey pageKey) {
+        String cursor = Cursor.encode("mine", pageKey);
 
         assertThat(cursor).matches("[\\w-]+");
-        assertThat(Cursor.decode("mine", cursor)).isEqualTo(position);
+        assertThat(Cursor.decode("mine", cursor)).isEqualTo(pageKey);
         assertThat(Cursor.decode("yours", cursor)).isNull();
     }
 
     @Property(seed = "2", tries = 30)
-    void isRefusedWithAnyCharacterChangedAddedOrCutOff(@ForAll("positions") PageKey position) {
-        String cursor = Cursor.encode("list", position);
+    void isRefusedWithAnyCharacterChangedAddedOrCutOff(@ForAll("pageKeys") PageKey pageKey) {
+        String cursor = Cursor.encode("list", pageKey);
         List<String> damaged = new ArrayList<>();
         for (int at = 0; at <= cursor.length(); at++) {
             damaged.add(cursor.substring(0, at));
@@ -52,20 +52,20 @@ class CursorTest {
     }
 
     @Property(seed = "4")
-    void aForgedPositionIsOnlyAPlaceInTheOrder(@ForAll("positions") PageKey position) {
+    void aForgedPageKeyOnlyChoosesWhereTheListResumes(@ForAll("pageKeys") PageKey pageKey) {
         var tables = new InMemoryTables(InMemoryTables.series("2024-05-01T00:00:00Z", 3, "Time"));
 
         assertThat(tables.source(TimeRange.ALL)
-                        .read(position, 10, () -> false)
+                        .read(pageKey, 10, () -> false)
                         .toCompletableFuture()
                         .join())
                 .isEqualTo(tables.plays.stream()
-                        .filter(play -> play.timestamp().isBefore(position.timestamp()))
+                        .filter(play -> play.timestamp().isBefore(pageKey.timestamp()))
                         .toList());
     }
 
     @Provide
-    Arbitrary<PageKey> positions() {
+    Arbitrary<PageKey> pageKeys() {
         var texts = Arbitraries.of("a", " ", "é", "\0", "🎵", "曲")
                 .list()
                 .ofMaxSize(6)

@@ -1,4 +1,4 @@
-package playlog.api.http;
+package playlog.api.routing;
 
 import static java.util.stream.Collectors.toMap;
 
@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import playlog.api.http.Problem;
 import playlog.format.UserIds;
 
 /** The paths that read data, and the query parameters each takes. */

@@ -1,4 +1,4 @@
-package playlog.api.http;
+package playlog.api.paging;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.http.DefaultHttpContent;
@@ -9,18 +9,20 @@ import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 import playlog.api.history.SummaryReader;
-import playlog.api.paging.ChunkedBody;
-import playlog.api.paging.PagedList;
+import playlog.api.http.JsonBody;
+import playlog.api.http.Problem;
+import playlog.api.http.QueryParameters;
+import playlog.api.http.ReadBulkheads;
 import playlog.model.Play;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.server.HttpServerResponse;
 
 /** Sends the answer to one query, with each read passing a gate. */
-public record Responder(HttpServerResponse response, ReadBulkheads gates) {
+public record Responder(HttpServerResponse response, ReadBulkheads bulkheads) {
     public static final String NDJSON = "application/x-ndjson";
 
     /** Sends a whole body in one write. */
-    static Mono<Void> send(HttpServerResponse response, String type, ByteBuf body) {
+    public static Mono<Void> send(HttpServerResponse response, String type, ByteBuf body) {
         return response.header(HttpHeaderNames.CONTENT_TYPE, type)
                 .sendObject(body)
                 .then();
@@ -28,51 +30,55 @@ public record Responder(HttpServerResponse response, ReadBulkheads gates) {
 
     /** Sends the only item that the read of this key finds, or a 404. */
     public <T> Mono<Void> item(
-            Object key, Supplier<CompletionStage<List<T>>> read, PagedList.ItemWriter<T> writer, String absent) {
-        return gates.small().admit(key, read).flatMap(found -> {
+            Object key,
+            Supplier<CompletionStage<List<T>>> read,
+            PagedList.ItemWriter<T> writer,
+            String notFoundDetail) {
+        return bulkheads.small().admit(key, read).flatMap(found -> {
             if (found.isEmpty()) {
-                throw Problem.notFound(absent);
+                throw Problem.notFound(notFoundDetail);
             }
             return send(response, JsonBody.TYPE, JsonBody.object(json -> writer.write(json, found.get(0))));
         });
     }
 
     public Mono<Void> summary(PagedList<Play> plays, YearMonth month) {
-        return new SummaryReader(gates, plays, month).read().flatMap(body -> send(response, JsonBody.TYPE, body));
+        return new SummaryReader(bulkheads, plays, month).read().flatMap(body -> send(response, JsonBody.TYPE, body));
     }
 
-    public <T> Mono<Void> page(PagedList<T> listing, QueryParameters query) {
-        return pieces(JsonBody.TYPE, ChunkedBody.page(listing, query.cursor(listing.name()), query.limit()));
+    public <T> Mono<Void> page(PagedList<T> list, QueryParameters query) {
+        return sendChunks(JsonBody.TYPE, ChunkedBody.page(list, query.cursor(list.name()), query.limit()));
     }
 
-    public <T> Mono<Void> export(PagedList<T> listing, QueryParameters query) {
+    public <T> Mono<Void> export(PagedList<T> list, QueryParameters query) {
         // An export has no limit, but a malformed one is still a mistake to point out.
         query.limit();
-        return pieces(NDJSON, ChunkedBody.export(listing, query.cursor(listing.name())));
+        return sendChunks(NDJSON, ChunkedBody.export(list, query.cursor(list.name())));
     }
 
-    private Mono<Void> pieces(String type, ChunkedBody<?> pieces) {
-        return gates.admit(pieces.listName(), pieces.rows(), pieces::next)
-                .flatMap(first -> pieces.isFinished() ? send(response, type, first) : stream(type, first, pieces));
+    private Mono<Void> sendChunks(String type, ChunkedBody<?> body) {
+        return bulkheads
+                .admit(body.listName(), body.rows(), body::next)
+                .flatMap(first -> body.isFinished() ? send(response, type, first) : stream(type, first, body));
     }
 
     /** Reads each piece only once the socket has taken the one before it. */
-    private Mono<Void> stream(String type, ByteBuf first, ChunkedBody<?> pieces) {
+    private Mono<Void> stream(String type, ByteBuf first, ChunkedBody<?> body) {
         Mono<Void> headers = response.header(HttpHeaderNames.CONTENT_TYPE, type)
                 .sendHeaders()
                 .then();
         if (response.method().equals(HttpMethod.HEAD)) {
             return headers;
         }
-        Mono<Void> rest = Mono.defer(() -> gates.readmit(pieces.listName(), pieces.rows(), pieces::next))
+        Mono<Void> rest = Mono.defer(() -> bulkheads.readmit(body.listName(), body.rows(), body::next))
                 .flatMap(this::write)
-                .repeat(() -> !pieces.isFinished())
+                .repeat(() -> !body.isFinished())
                 .then();
         return headers.then(Mono.defer(() -> write(first))).then(rest);
     }
 
-    private Mono<Void> write(ByteBuf piece) {
+    private Mono<Void> write(ByteBuf chunk) {
         // A bare buffer would be taken for the whole body.
-        return response.sendObject(new DefaultHttpContent(piece)).then();
+        return response.sendObject(new DefaultHttpContent(chunk)).then();
     }
 }

@@ -1,4 +1,4 @@
-package playlog.api.http;
+package playlog.api.routing;
 
 import com.datastax.oss.driver.api.core.DriverException;
 import io.netty.handler.codec.http.HttpResponseStatus;
@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import playlog.api.http.Problem;
 import playlog.cassandra.select.TooManyTombstonesException;
 import reactor.netty.channel.AbortedException;
 
@@ -23,7 +24,7 @@ final class ErrorMapper {
 
     private final Map<Class<?>, Instant> lastLogged = new ConcurrentHashMap<>();
 
-    Problem explain(Throwable failure) {
+    Problem toProblem(Throwable failure) {
         if (failure instanceof Problem problem) {
             return problem;
         }

@@ -1,4 +1,4 @@
-package playlog.api.http;
+package playlog.api.routing;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 

@@ -1,4 +1,4 @@
-package playlog.api.http;
+package playlog.api.routing;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.http.HttpHeaderNames;
@@ -12,6 +12,10 @@ import org.reactivestreams.Publisher;
 import playlog.api.Queries;
 import playlog.api.auth.Authenticator;
 import playlog.api.auth.Principal;
+import playlog.api.http.Problem;
+import playlog.api.http.ReadBulkheads;
+import playlog.api.http.StaticAssets;
+import playlog.api.paging.Responder;
 import playlog.runtime.HealthRoutes;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.server.HttpServerRequest;
@@ -21,21 +25,21 @@ import reactor.netty.http.server.HttpServerResponse;
 public final class Router {
     private static final AsciiString CONTENT_TYPE_OPTIONS = AsciiString.cached("x-content-type-options");
 
-    private final HealthRoutes probes;
+    private final HealthRoutes healthRoutes;
     private final Authenticator authenticator;
     private final ReadBulkheads bulkheads;
     private final int maxRequests;
-    private final RequestMetrics meters;
+    private final RequestMetrics metrics;
     private final StaticAssets assets = new StaticAssets();
     private final ErrorMapper errorMapper = new ErrorMapper();
     private volatile @Nullable Queries queries;
 
-    public Router(HealthRoutes probes, Authenticator authenticator, ReadBulkheads bulkheads, int maxRequests) {
-        this.probes = probes;
+    public Router(HealthRoutes healthRoutes, Authenticator authenticator, ReadBulkheads bulkheads, int maxRequests) {
+        this.healthRoutes = healthRoutes;
         this.authenticator = authenticator;
         this.bulkheads = bulkheads;
         this.maxRequests = maxRequests;
-        meters = new RequestMetrics(probes.meters());
+        metrics = new RequestMetrics(healthRoutes.meters());
     }
 
     /** Until this is called, every query gets a 503. */
@@ -45,8 +49,8 @@ public final class Router {
 
     public Publisher<Void> handle(HttpServerRequest request, HttpServerResponse response) {
         RequestTarget target = RequestTarget.of(request.uri());
-        Publisher<Void> probe = probes.answer(target.path(), response);
-        return probe != null ? probe : new Exchange(request, response, target).run();
+        Publisher<Void> health = healthRoutes.answer(target.path(), response);
+        return health != null ? health : new Exchange(request, response, target).run();
     }
 
     /** One request and its response. */
@@ -58,7 +62,7 @@ public final class Router {
         private final long start = System.nanoTime();
 
         /** How it ended, for the metrics. */
-        private volatile HttpResponseStatus outcome = ErrorMapper.CLIENT_GONE;
+        private volatile HttpResponseStatus status = ErrorMapper.CLIENT_GONE;
 
         Exchange(HttpServerRequest request, HttpServerResponse response, RequestTarget target) {
             this.request = request;
@@ -70,26 +74,26 @@ public final class Router {
         Mono<Void> run() {
             response.header(HttpHeaderNames.CACHE_CONTROL, HttpHeaderValues.NO_STORE)
                     .header(CONTENT_TYPE_OPTIONS, "nosniff");
-            return Mono.defer(() -> answer(meters.begin()))
-                    .doOnSuccess(nothing -> outcome = HttpResponseStatus.OK)
-                    .onErrorResume(this::refuse)
+            return Mono.defer(() -> dispatch(metrics.begin()))
+                    .doOnSuccess(nothing -> status = HttpResponseStatus.OK)
+                    .onErrorResume(this::sendProblem)
                     .doFinally(signal ->
-                            meters.end(route == null ? RequestMetrics.OTHER : route.template(), outcome.code(), start));
+                            metrics.end(route == null ? RequestMetrics.OTHER : route.template(), status.code(), start));
         }
 
-        private Mono<Void> answer(int inFlight) {
+        private Mono<Void> dispatch(int inFlight) {
             authenticator.checkHost(request);
             if (route == null && !assets.has(target.path())) {
                 throw Problem.notFound("There is no such path. /openapi.yaml lists them all.");
             }
-            checkOnlyReads();
+            checkMethodAndBody();
             if (route == null) {
                 return assets.send(target.path(), response);
             }
             if (inFlight > maxRequests) {
                 throw Problem.overloaded();
             }
-            return authenticator.identify(request.requestHeaders()).flatMap(principal -> query(route, principal));
+            return authenticator.authenticate(request.requestHeaders()).flatMap(principal -> query(route, principal));
         }
 
         private Mono<Void> query(Route matched, Principal principal) {
@@ -101,7 +105,7 @@ public final class Router {
             return prepared.answer(matched, target, accept, principal, new Responder(response, bulkheads));
         }
 
-        private void checkOnlyReads() {
+        private void checkMethodAndBody() {
             if (!request.method().equals(HttpMethod.GET) && !request.method().equals(HttpMethod.HEAD)) {
                 throw new Problem(
                         HttpResponseStatus.METHOD_NOT_ALLOWED, "The API only reads. Publish changes to Kafka.");
@@ -117,9 +121,9 @@ public final class Router {
                     || !headers.get(HttpHeaderNames.CONTENT_LENGTH, "0").equals("0");
         }
 
-        private Mono<Void> refuse(Throwable failure) {
-            Problem problem = errorMapper.explain(failure);
-            outcome = problem.status();
+        private Mono<Void> sendProblem(Throwable failure) {
+            Problem problem = errorMapper.toProblem(failure);
+            status = problem.status();
             if (response.hasSentHeaders()) {
                 // This closes the connection without the last chunk, so the client knows the body is incomplete.
                 return Mono.error(problem);

@@ -1,4 +1,4 @@
-package playlog.api.http;
+package playlog.api.routing;
 
 /** A request's path and query, both as sent. */
 public record RequestTarget(String path, String query) {
