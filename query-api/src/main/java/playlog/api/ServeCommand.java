@@ -1,5 +1,6 @@
 package playlog.api;
 
+import com.google.common.collect.Iterables;
 import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.util.concurrent.GlobalEventExecutor;
 import java.time.Duration;
@@ -12,10 +13,13 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import playlog.api.auth.AuthOptions;
 import playlog.api.auth.Authenticator;
+import playlog.api.catalog.CatalogHandlers;
+import playlog.api.history.UserHandlers;
 import playlog.api.http.ClientGuard;
 import playlog.api.http.ReadBulkheads;
 import playlog.api.routing.Router;
 import playlog.cassandra.CassandraOptions;
+import playlog.cassandra.KeyspaceSession;
 import playlog.cassandra.schema.SchemaValidator;
 import playlog.cli.UsageException;
 import playlog.runtime.Health;
@@ -80,12 +84,16 @@ public final class ServeCommand implements Service {
         LoopResources loops = LoopResources.create("http", THREADS, true);
         try {
             Router router = new Router(
-                    healthRoutes, authenticator, new ReadBulkheads(loops.onServer(true), maxRequests), maxRequests);
+                    Iterables.concat(UserHandlers.ROUTES, CatalogHandlers.ROUTES),
+                    healthRoutes,
+                    authenticator,
+                    new ReadBulkheads(loops.onServer(true), maxRequests),
+                    maxRequests);
             DisposableServer server = HealthRoutes.bind(server(loops).handle(router::handle), host, port);
-            try (Queries queries =
-                    SchemaValidator.open(() -> cassandra.connect(DRIVER_TUNING, healthRoutes.meters()), Queries::new)) {
-                router.open(queries);
-                health.watch(CASSANDRA, queries.database()::isConnected);
+            try (KeyspaceSession database = SchemaValidator.open(
+                    () -> cassandra.connect(DRIVER_TUNING, healthRoutes.meters()),
+                    session -> bindHandlers(router, session))) {
+                health.watch(CASSANDRA, database::isConnected);
                 LOG.info(
                         "Serving on {}:{}, {} authentication.",
                         host,
@@ -96,6 +104,15 @@ public final class ServeCommand implements Service {
         } finally {
             loops.disposeLater(Duration.ZERO, DRAIN_LIMIT).subscribe();
         }
+    }
+
+    private static KeyspaceSession bindHandlers(Router router, KeyspaceSession database) {
+        // Preparing can fail, which closes the session, so nothing is bound until both are prepared.
+        UserHandlers users = new UserHandlers(database);
+        CatalogHandlers catalog = new CatalogHandlers(database);
+        router.bind(UserHandlers.ROUTES, users);
+        router.bind(CatalogHandlers.ROUTES, catalog);
+        return database;
     }
 
     private HttpServer server(LoopResources loops) {

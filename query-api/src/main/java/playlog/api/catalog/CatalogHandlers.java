@@ -17,7 +17,8 @@ import playlog.api.http.QueryParameters;
 import playlog.api.paging.PagedList;
 import playlog.api.paging.PagedList.Kind;
 import playlog.api.paging.PagedList.Source;
-import playlog.api.paging.Responder;
+import playlog.api.routing.ApiRequest;
+import playlog.api.routing.Route;
 import playlog.cassandra.KeyspaceSession;
 import playlog.cassandra.catalog.CatalogReads;
 import playlog.cassandra.catalog.TrackWithGenre;
@@ -28,22 +29,35 @@ import reactor.core.publisher.Mono;
 
 /** Q1 to Q7. The parameters given choose the query, and so the table. */
 public final class CatalogHandlers {
+    public static final List<Route<CatalogHandlers>> ROUTES = List.of(
+            new Route<>("/v1/performers", List.of("name"), CatalogHandlers::performer),
+            new Route<>(
+                    "/v1/albums",
+                    List.of("performer", "title", "year", "genre", "limit", "cursor"),
+                    CatalogHandlers::albums),
+            new Route<>(
+                    "/v1/tracks",
+                    List.of("title", "album_title", "album_year", "limit", "cursor"),
+                    CatalogHandlers::tracks));
+
     private final CatalogReads reads;
 
     public CatalogHandlers(KeyspaceSession database) {
         reads = new CatalogReads(database);
     }
 
-    public Mono<Void> performer(QueryParameters query, Responder responder) {
-        String name = query.text(NAME);
-        return responder.item(
-                name,
-                () -> reads.performer(name),
-                (json, found) -> new JsonEventWriter(json).item(found),
-                "The catalog has no performer of that name.");
+    private Mono<Void> performer(ApiRequest request) {
+        String name = request.query().text(NAME);
+        return request.responder()
+                .item(
+                        name,
+                        () -> reads.performer(name),
+                        (json, found) -> new JsonEventWriter(json).item(found),
+                        "The catalog has no performer of that name.");
     }
 
-    public Mono<Void> albums(QueryParameters query, Responder responder) {
+    private Mono<Void> albums(ApiRequest request) {
+        QueryParameters query = request.query();
         Field by = oneOf(query, PERFORMER, TITLE, GENRE);
         String text = query.text(by);
         Integer year = year(query, YEAR, TITLE);
@@ -52,10 +66,11 @@ public final class CatalogHandlers {
             case GENRE -> reads.albumsByGenre(text, after, count, maySlice);
             default -> year == null ? reads.albumsByTitle(text, after, count, maySlice) : reads.album(text, year);
         };
-        return responder.page(pagedList(Kind.ALBUMS, by, text, year, source), query);
+        return request.responder().page(pagedList(Kind.ALBUMS, by, text, year, source), query);
     }
 
-    public Mono<Void> tracks(QueryParameters query, Responder responder) {
+    private Mono<Void> tracks(ApiRequest request) {
+        QueryParameters query = request.query();
         Field by = oneOf(query, TITLE, ALBUM_TITLE);
         String text = query.text(by);
         Integer year = year(query, ALBUM_YEAR, ALBUM_TITLE);
@@ -65,7 +80,7 @@ public final class CatalogHandlers {
         Source<TrackWithGenre> source = (after, count, maySlice) -> year == null
                 ? reads.tracksByTitle(text, after, count, maySlice)
                 : reads.tracksByAlbum(text, year, after, count, maySlice);
-        return responder.page(pagedList(Kind.TRACKS, by, text, year, source), query);
+        return request.responder().page(pagedList(Kind.TRACKS, by, text, year, source), query);
     }
 
     private static <T> PagedList<T> pagedList(

@@ -15,7 +15,7 @@ import playlog.model.Play;
 import reactor.core.publisher.Mono;
 
 /** Feeds one summary its month's plays, a read at a time, each of which takes its turn with other requests' reads. */
-public final class SummaryReader {
+final class SummaryReader {
     static final int ROWS_PER_READ = 1000;
 
     /** More than non-stop listening can reach in a month. Their counts take about 1 MiB. */
@@ -28,7 +28,7 @@ public final class SummaryReader {
     private @Nullable PageKey after;
     private boolean finished;
 
-    public SummaryReader(ReadBulkheads bulkheads, PagedList<Play> plays, YearMonth month) {
+    SummaryReader(ReadBulkheads bulkheads, PagedList<Play> plays, YearMonth month) {
         this.bulkheads = bulkheads;
         this.plays = plays;
         this.month = month;
@@ -36,7 +36,7 @@ public final class SummaryReader {
     }
 
     /** The summary as JSON. */
-    public Mono<ByteBuf> read() {
+    Mono<ByteBuf> read() {
         return bulkheads
                 .admit(plays.name(), ROWS_PER_READ, this::countNext)
                 .then(Mono.defer(() -> finished ? Mono.empty() : countUpTo(ORDINARY_PLAYS, bulkheads.summaries())))

@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.time.Clock;
 import java.time.YearMonth;
+import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 import playlog.api.http.QueryParameters;
 import playlog.api.paging.PagedList;
 import playlog.api.paging.PagedList.Kind;
 import playlog.api.paging.Responder;
+import playlog.api.routing.ApiRequest;
+import playlog.api.routing.Route;
 import playlog.cassandra.KeyspaceSession;
 import playlog.cassandra.plays.PlayReads;
 import playlog.cassandra.users.UserReads;
@@ -19,6 +22,11 @@ import reactor.core.publisher.Mono;
 
 /** Q8, Q9, the export and the month summary. */
 public final class UserHandlers {
+    public static final List<Route<UserHandlers>> ROUTES = List.of(
+            new Route<>("/v1/users/{id}", List.of(), UserHandlers::profile),
+            new Route<>("/v1/users/{id}/plays", List.of("limit", "month", "from", "to", "cursor"), UserHandlers::plays),
+            new Route<>("/v1/users/{id}/summary", List.of("month"), UserHandlers::summary));
+
     private final UserReads reads;
     private final HistoryReader history;
     private final Clock clock = Clock.systemUTC();
@@ -29,27 +37,34 @@ public final class UserHandlers {
         history = new HistoryReader(playReads::plays, playReads::months, clock);
     }
 
-    public Mono<Void> profile(UUID user, Responder responder) {
-        return responder.item(
-                user,
-                () -> reads.profile(user),
-                (json, found) -> new JsonEventWriter(json).item(found),
-                "The user has no profile.");
+    private Mono<Void> profile(ApiRequest request) {
+        UUID user = request.authorizedUser();
+        return request.responder()
+                .item(
+                        user,
+                        () -> reads.profile(user),
+                        (json, found) -> new JsonEventWriter(json).item(found),
+                        "The user has no profile.");
     }
 
-    public Mono<Void> plays(UUID user, QueryParameters query, String accept, Responder responder) {
-        PagedList.Source<Play> plays = plays(user, query.range());
-        return accept.toLowerCase(Locale.ROOT).contains(Responder.NDJSON)
-                ? responder.export(new PagedList<>(user.toString(), Kind.PLAY_EVENTS, plays), query)
-                : responder.page(new PagedList<>(user.toString(), Kind.PLAYS, plays), query);
+    private Mono<Void> plays(ApiRequest request) {
+        UUID user = request.authorizedUser();
+        QueryParameters query = request.query();
+        PagedList.Source<Play> plays = source(user, TimeRange.requested(query));
+        return request.accept().toLowerCase(Locale.ROOT).contains(Responder.NDJSON)
+                ? request.responder().export(new PagedList<>(user.toString(), Kind.PLAY_EVENTS, plays), query)
+                : request.responder().page(new PagedList<>(user.toString(), Kind.PLAYS, plays), query);
     }
 
-    public Mono<Void> summary(UUID user, QueryParameters query, Responder responder) {
-        YearMonth month = requireNonNullElse(query.month(), YearMonth.now(clock));
-        return responder.summary(new PagedList<>(user.toString(), Kind.PLAYS, plays(user, TimeRange.of(month))), month);
+    private Mono<Void> summary(ApiRequest request) {
+        UUID user = request.authorizedUser();
+        YearMonth month = requireNonNullElse(request.query().month(), YearMonth.now(clock));
+        PagedList<Play> plays = new PagedList<>(user.toString(), Kind.PLAYS, source(user, TimeRange.of(month)));
+        Responder responder = request.responder();
+        return new SummaryReader(responder.bulkheads(), plays, month).read().flatMap(responder::json);
     }
 
-    private PagedList.Source<Play> plays(UUID user, TimeRange range) {
+    private PagedList.Source<Play> source(UUID user, TimeRange range) {
         return (after, count, maySlice) -> history.read(user, range, after, count, maySlice);
     }
 }

@@ -17,9 +17,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import playlog.api.history.TimeRange;
-import playlog.api.paging.Cursor;
-import playlog.cassandra.select.PageKey;
 import playlog.format.Field;
 import playlog.format.InvalidEventException;
 import playlog.format.RawFields;
@@ -91,16 +88,8 @@ public final class QueryParameters {
         return digits.length() > 9 ? MAX_LIMIT : Math.min(Integer.parseInt(digits), MAX_LIMIT);
     }
 
-    public @Nullable PageKey cursor(String list) {
-        String text = values.get("cursor");
-        if (text == null) {
-            return null;
-        }
-        PageKey pageKey = Cursor.decode(list, text);
-        if (pageKey == null) {
-            throw Problem.invalid("cursor", "is damaged or belongs to another query; pass next_cursor unchanged");
-        }
-        return pageKey;
+    public @Nullable String cursor() {
+        return values.get("cursor");
     }
 
     public @Nullable YearMonth month() {
@@ -111,17 +100,7 @@ public final class QueryParameters {
         return text == null ? null : YearMonth.parse(text);
     }
 
-    /** What {@code month}, {@code from} and {@code to} together allow. */
-    public TimeRange range() {
-        TimeRange range = new TimeRange(instant("from", Instant.MIN), instant("to", Instant.MAX));
-        if (range.from().isAfter(range.to())) {
-            throw Problem.invalid("from", "is later than to");
-        }
-        YearMonth month = month();
-        return month == null ? range : range.within(TimeRange.of(month));
-    }
-
-    private Instant instant(String name, Instant otherwise) {
+    public Instant instant(String name, Instant otherwise) {
         String text = values.get(name);
         try {
             return text == null ? otherwise : parseInstant(text);

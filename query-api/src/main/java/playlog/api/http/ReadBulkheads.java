@@ -7,7 +7,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
-import playlog.api.history.SummaryReader;
 import playlog.api.http.Bulkhead.Limits;
 import playlog.cassandra.select.TooManyTombstonesException;
 import reactor.core.publisher.Mono;
@@ -18,7 +17,7 @@ import reactor.core.publisher.Mono;
  *
  * @param sliced for the reads that meet too many tombstones
  * @param summaries bounds the counts that summaries keep between their reads, which pass the other gates one by one
- * @param largeSummaries does so for months beyond {@link SummaryReader#ORDINARY_PLAYS}
+ * @param largeSummaries does the same for months with more plays than a listener can reach
  */
 public record ReadBulkheads(
         Bulkhead small, Bulkhead large, Bulkhead sliced, Bulkhead summaries, Bulkhead largeSummaries) {

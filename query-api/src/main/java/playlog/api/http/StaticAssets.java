@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import java.util.Map;
-import playlog.api.paging.Responder;
 import playlog.runtime.Resources;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.server.HttpServerResponse;
@@ -38,8 +37,10 @@ public final class StaticAssets {
 
     public Mono<Void> send(String path, HttpServerResponse response) {
         Asset asset = requireNonNull(byPath.get(path));
-        response.header(HttpHeaderNames.CONTENT_SECURITY_POLICY, POLICY).header("referrer-policy", "no-referrer");
-        return Responder.send(
-                response, asset.type(), Unpooled.wrappedBuffer(asset.text().getBytes(UTF_8)));
+        return response.header(HttpHeaderNames.CONTENT_SECURITY_POLICY, POLICY)
+                .header("referrer-policy", "no-referrer")
+                .header(HttpHeaderNames.CONTENT_TYPE, asset.type())
+                .sendObject(Unpooled.wrappedBuffer(asset.text().getBytes(UTF_8)))
+                .then();
     }
 }

@@ -9,6 +9,8 @@ import java.util.Base64;
 import java.util.List;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
+import playlog.api.http.Problem;
+import playlog.api.http.QueryParameters;
 import playlog.cassandra.select.PageKey;
 import playlog.model.PlayKey;
 
@@ -20,6 +22,19 @@ public final class Cursor {
     private static final int FIXED_BYTES = Long.BYTES + 3 * Integer.BYTES + 3 * Short.BYTES;
 
     private Cursor() {}
+
+    /** Where the request resumes the list, or null if it has no cursor. */
+    public static @Nullable PageKey requested(QueryParameters query, String list) {
+        String text = query.cursor();
+        if (text == null) {
+            return null;
+        }
+        PageKey pageKey = decode(list, text);
+        if (pageKey == null) {
+            throw Problem.invalid("cursor", "is damaged or belongs to another query; pass next_cursor unchanged");
+        }
+        return pageKey;
+    }
 
     static String encode(String list, PageKey pageKey) {
         PlayKey key = pageKey.key();

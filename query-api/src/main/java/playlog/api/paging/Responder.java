@@ -4,16 +4,13 @@ import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.http.DefaultHttpContent;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
-import java.time.YearMonth;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
-import playlog.api.history.SummaryReader;
 import playlog.api.http.JsonBody;
 import playlog.api.http.Problem;
 import playlog.api.http.QueryParameters;
 import playlog.api.http.ReadBulkheads;
-import playlog.model.Play;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.server.HttpServerResponse;
 
@@ -21,11 +18,8 @@ import reactor.netty.http.server.HttpServerResponse;
 public record Responder(HttpServerResponse response, ReadBulkheads bulkheads) {
     public static final String NDJSON = "application/x-ndjson";
 
-    /** Sends a whole body in one write. */
-    public static Mono<Void> send(HttpServerResponse response, String type, ByteBuf body) {
-        return response.header(HttpHeaderNames.CONTENT_TYPE, type)
-                .sendObject(body)
-                .then();
+    public Mono<Void> json(ByteBuf body) {
+        return send(JsonBody.TYPE, body);
     }
 
     /** Sends the only item that the read of this key finds, or a 404. */
@@ -38,28 +32,30 @@ public record Responder(HttpServerResponse response, ReadBulkheads bulkheads) {
             if (found.isEmpty()) {
                 throw Problem.notFound(notFoundDetail);
             }
-            return send(response, JsonBody.TYPE, JsonBody.object(json -> writer.write(json, found.get(0))));
+            return json(JsonBody.object(json -> writer.write(json, found.get(0))));
         });
     }
 
-    public Mono<Void> summary(PagedList<Play> plays, YearMonth month) {
-        return new SummaryReader(bulkheads, plays, month).read().flatMap(body -> send(response, JsonBody.TYPE, body));
-    }
-
     public <T> Mono<Void> page(PagedList<T> list, QueryParameters query) {
-        return sendChunks(JsonBody.TYPE, ChunkedBody.page(list, query.cursor(list.name()), query.limit()));
+        return sendChunks(JsonBody.TYPE, ChunkedBody.page(list, Cursor.requested(query, list.name()), query.limit()));
     }
 
     public <T> Mono<Void> export(PagedList<T> list, QueryParameters query) {
         // An export has no limit, but a malformed one is still a mistake to point out.
         query.limit();
-        return sendChunks(NDJSON, ChunkedBody.export(list, query.cursor(list.name())));
+        return sendChunks(NDJSON, ChunkedBody.export(list, Cursor.requested(query, list.name())));
     }
 
     private Mono<Void> sendChunks(String type, ChunkedBody<?> body) {
         return bulkheads
                 .admit(body.listName(), body.rows(), body::next)
-                .flatMap(first -> body.isFinished() ? send(response, type, first) : stream(type, first, body));
+                .flatMap(first -> body.isFinished() ? send(type, first) : stream(type, first, body));
+    }
+
+    private Mono<Void> send(String type, ByteBuf body) {
+        return response.header(HttpHeaderNames.CONTENT_TYPE, type)
+                .sendObject(body)
+                .then();
     }
 
     /** Reads each piece only once the socket has taken the one before it. */

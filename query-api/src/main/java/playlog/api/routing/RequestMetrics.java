@@ -7,6 +7,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -28,14 +29,14 @@ final class RequestMetrics {
     private final AtomicInteger inFlight = new AtomicInteger();
     private final Map<Series, Timer> timers = new ConcurrentHashMap<>();
 
-    RequestMetrics(MeterRegistry registry) {
+    RequestMetrics(MeterRegistry registry, Set<String> routes) {
         this.registry = registry;
         Gauge.builder("playlog.api.requests.in.flight", inFlight::get)
                 .description("Requests being answered")
                 .register(registry);
         // A rate misses the first errors of a series that did not start at 0.
-        for (Route route : Route.values()) {
-            IntStream.of(200, 500, 503).forEach(status -> timer(route.template(), status));
+        for (String route : routes) {
+            IntStream.of(200, 500, 503).forEach(status -> timer(route, status));
         }
     }
 

@@ -7,12 +7,17 @@ import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.util.AsciiString;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
-import playlog.api.Queries;
 import playlog.api.auth.Authenticator;
 import playlog.api.auth.Principal;
 import playlog.api.http.Problem;
+import playlog.api.http.QueryParameters;
 import playlog.api.http.ReadBulkheads;
 import playlog.api.http.StaticAssets;
 import playlog.api.paging.Responder;
@@ -32,19 +37,27 @@ public final class Router {
     private final RequestMetrics metrics;
     private final StaticAssets assets = new StaticAssets();
     private final ErrorMapper errorMapper = new ErrorMapper();
-    private volatile @Nullable Queries queries;
+    private final Map<String, Route<?>> routes = new HashMap<>();
+    private final Map<String, Function<ApiRequest, Mono<Void>>> handlers = new ConcurrentHashMap<>();
 
-    public Router(HealthRoutes healthRoutes, Authenticator authenticator, ReadBulkheads bulkheads, int maxRequests) {
+    public Router(
+            Iterable<Route<?>> routes,
+            HealthRoutes healthRoutes,
+            Authenticator authenticator,
+            ReadBulkheads bulkheads,
+            int maxRequests) {
         this.healthRoutes = healthRoutes;
         this.authenticator = authenticator;
         this.bulkheads = bulkheads;
         this.maxRequests = maxRequests;
-        metrics = new RequestMetrics(healthRoutes.meters());
+        routes.forEach(route -> this.routes.put(route.template(), route));
+        metrics = new RequestMetrics(healthRoutes.meters(), this.routes.keySet());
     }
 
-    /** Until this is called, every query gets a 503. */
-    public void open(Queries prepared) {
-        queries = prepared;
+    /** Gives the routes the object whose methods handle them. Until then they answer 503. */
+    public <H> void bind(List<Route<H>> group, H receiver) {
+        group.forEach(route ->
+                handlers.put(route.template(), request -> route.handler().apply(receiver, request)));
     }
 
     public Publisher<Void> handle(HttpServerRequest request, HttpServerResponse response) {
@@ -58,7 +71,7 @@ public final class Router {
         private final HttpServerRequest request;
         private final HttpServerResponse response;
         private final RequestTarget target;
-        private final @Nullable Route route;
+        private final @Nullable Route<?> route;
         private final long start = System.nanoTime();
 
         /** How it ended, for the metrics. */
@@ -68,7 +81,7 @@ public final class Router {
             this.request = request;
             this.response = response;
             this.target = target;
-            route = Route.of(target.path());
+            route = routes.get(target.template());
         }
 
         Mono<Void> run() {
@@ -93,16 +106,19 @@ public final class Router {
             if (inFlight > maxRequests) {
                 throw Problem.overloaded();
             }
-            return authenticator.authenticate(request.requestHeaders()).flatMap(principal -> query(route, principal));
+            return authenticator
+                    .authenticate(request.requestHeaders())
+                    .flatMap(principal -> callHandler(route, principal));
         }
 
-        private Mono<Void> query(Route matched, Principal principal) {
-            Queries prepared = queries;
-            if (prepared == null) {
+        private Mono<Void> callHandler(Route<?> matched, Principal principal) {
+            Function<ApiRequest, Mono<Void>> handler = handlers.get(matched.template());
+            if (handler == null) {
                 throw Problem.unavailable("Cassandra has not answered yet.");
             }
             String accept = request.requestHeaders().get(HttpHeaderNames.ACCEPT, "");
-            return prepared.answer(matched, target, accept, principal, new Responder(response, bulkheads));
+            QueryParameters query = new QueryParameters(target.query(), matched.parameters());
+            return handler.apply(new ApiRequest(target, query, accept, principal, new Responder(response, bulkheads)));
         }
 
         private void checkMethodAndBody() {

@@ -24,6 +24,7 @@ import playlog.model.PlayKey;
 /** One user's two Q9 tables as sorted sets, which count their reads. */
 public final class InMemoryTables {
     public static final UUID USER = new UUID(1, 2);
+    public static final TimeRange ALL_TIME = new TimeRange(Play.EARLIEST, Instant.MAX);
     static final Instant NOW = Instant.parse("2024-05-20T12:00:00Z");
 
     private static final Comparator<PageKey> ASCENDING = Comparator.comparing(

@@ -5,6 +5,7 @@ import static java.time.ZoneOffset.UTC;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static playlog.api.history.InMemoryTables.ALL_TIME;
 import static playlog.api.history.InMemoryTables.play;
 import static playlog.api.history.InMemoryTables.series;
 
@@ -49,7 +50,7 @@ class PagingTest {
             @ForAll boolean everything,
             @ForAll @IntRange(min = 1, max = 30) int limit) {
         var tables = new InMemoryTables(stored);
-        var range = everything ? TimeRange.ALL : new TimeRange(one, other);
+        var range = everything ? ALL_TIME : new TimeRange(one, other);
         List<Play> expected = tables.plays.stream()
                 .filter(play -> !play.timestamp().isBefore(range.from())
                         && play.timestamp().isBefore(range.to()))
@@ -80,7 +81,7 @@ class PagingTest {
         List<Play> seen = new ArrayList<>();
         PageKey next = null;
         do {
-            Page page = page(tables, TimeRange.ALL, next, limit);
+            Page page = page(tables, ALL_TIME, next, limit);
             seen.addAll(page.plays());
             next = page.next();
             page.plays().forEach(tables.plays::remove);
@@ -96,9 +97,9 @@ class PagingTest {
     void aPageThatOneMonthFillsCostsOneRead() {
         var tables = new InMemoryTables(series("2024-05-01T00:00:00Z", 2001, "Time"));
 
-        Page first = page(tables, TimeRange.ALL, null, 1000);
+        Page first = page(tables, ALL_TIME, null, 1000);
         assertThat(tables.takeReads()).isOne();
-        assertThat(page(tables, TimeRange.ALL, first.next(), 1000).plays()).hasSize(1000);
+        assertThat(page(tables, ALL_TIME, first.next(), 1000).plays()).hasSize(1000);
         assertThat(tables.takeReads()).isOne();
     }
 
@@ -106,7 +107,7 @@ class PagingTest {
     void aDormantUserStartsAtTheIndexUntilTheyPlayAgain() {
         var tables = new InMemoryTables(series("2009-05-01T00:00:00Z", 10, "Time"));
         IntSupplier cost = () -> {
-            assertThat(page(tables, TimeRange.ALL, null, 1).plays()).containsExactly(tables.plays.first());
+            assertThat(page(tables, ALL_TIME, null, 1).plays()).containsExactly(tables.plays.first());
             return tables.takeReads();
         };
 
@@ -120,26 +121,26 @@ class PagingTest {
         List<Play> early = series("2024-06-01T00:10:00Z", 1, "Time");
         var tables = new InMemoryTables(Instant.parse("2024-05-31T23:30:00Z"), early);
 
-        assertThat(page(tables, TimeRange.ALL, null, 50).plays()).isEqualTo(early);
+        assertThat(page(tables, ALL_TIME, null, 50).plays()).isEqualTo(early);
     }
 
     @Example
     void aPageOfLongTextsComesWholeInBoundedChunks() {
         var tables = new InMemoryTables(series("2024-05-01T00:00:00Z", 150, LONGEST));
 
-        assertThat(all(ChunkedBody.page(pagedList(tables, TimeRange.ALL, Kind.PLAYS), null, 100)))
+        assertThat(all(ChunkedBody.page(pagedList(tables, ALL_TIME, Kind.PLAYS), null, 100)))
                 .hasSizeGreaterThan(3)
                 .allSatisfy(chunk -> assertThat(chunk.length()).isLessThan(ChunkedBody.CHUNK_BYTES + 13_000));
-        Page first = page(tables, TimeRange.ALL, null, 100);
+        Page first = page(tables, ALL_TIME, null, 100);
         assertThat(first.plays()).isEqualTo(tables.plays.stream().limit(100).toList());
-        assertThat(page(tables, TimeRange.ALL, first.next(), 100).plays()).hasSize(50);
+        assertThat(page(tables, ALL_TIME, first.next(), 100).plays()).hasSize(50);
     }
 
     @Example
     void anExportEndsAtALineEndOnlyWhenItIsComplete() {
         var tables = new InMemoryTables(series("2024-03-31T12:00:00Z", 2500, "Time"));
 
-        List<String> chunks = all(ChunkedBody.export(pagedList(tables, TimeRange.ALL, Kind.PLAY_EVENTS), null));
+        List<String> chunks = all(ChunkedBody.export(pagedList(tables, ALL_TIME, Kind.PLAY_EVENTS), null));
 
         assertThat(chunks).hasSize(3);
         assertThat(chunks.subList(0, 2)).allSatisfy(chunk -> assertThat(chunk).endsWith("\"Time\""));
@@ -152,7 +153,7 @@ class PagingTest {
     @Example
     void aPageStaysValidWhenItsRestIsDeletedMidway() throws IOException {
         var tables = new InMemoryTables(series("2024-05-01T00:00:00Z", 100, LONGEST));
-        ChunkedBody<Play> chunks = ChunkedBody.page(pagedList(tables, TimeRange.ALL, Kind.PLAYS), null, 100);
+        ChunkedBody<Play> chunks = ChunkedBody.page(pagedList(tables, ALL_TIME, Kind.PLAYS), null, 100);
 
         String first = next(chunks);
         tables.plays.clear();

@@ -15,6 +15,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import playlog.api.history.InMemoryTables;
+import playlog.api.history.TimeRange;
+import playlog.api.paging.Cursor;
 import playlog.format.Field;
 
 class QueryParametersTest {
@@ -37,7 +39,9 @@ class QueryParametersTest {
         "1600204393000, 2020-09-15T21:13:13Z"
     })
     void aBoundIsADateOrATimestamp(String text, Instant instant) {
-        assertThat(new QueryParameters("from=" + text, KNOWN).range().from()).isEqualTo(instant);
+        assertThat(TimeRange.requested(new QueryParameters("from=" + text, KNOWN))
+                        .from())
+                .isEqualTo(instant);
     }
 
     @ParameterizedTest
@@ -100,7 +104,9 @@ class QueryParametersTest {
 
     private static void useAll(String text) {
         var query = new QueryParameters(text, KNOWN);
-        new InMemoryTables(List.of()).source(query.range()).read(query.cursor("list"), query.limit(), () -> false);
+        new InMemoryTables(List.of())
+                .source(TimeRange.requested(query))
+                .read(Cursor.requested(query, "list"), query.limit(), () -> false);
         if (query.has(Field.TITLE)) {
             query.text(Field.TITLE);
         }

@@ -13,7 +13,6 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import playlog.api.history.InMemoryTables;
-import playlog.api.history.TimeRange;
 import playlog.cassandra.select.PageKey;
 import playlog.model.PlayKey;
 
@@ -55,7 +54,7 @@ class CursorTest {
     void aForgedPageKeyOnlyChoosesWhereTheListResumes(@ForAll("pageKeys") PageKey pageKey) {
         var tables = new InMemoryTables(InMemoryTables.series("2024-05-01T00:00:00Z", 3, "Time"));
 
-        assertThat(tables.source(TimeRange.ALL)
+        assertThat(tables.source(InMemoryTables.ALL_TIME)
                         .read(pageKey, 10, () -> false)
                         .toCompletableFuture()
                         .join())
