@@ -15,50 +15,43 @@ import playlog.cassandra.select.PageKey;
 import playlog.format.json.JsonEventWriter;
 
 /**
- * The body of a page or an export, made one piece for each read. An ordinary page is a single piece. Rows that do not
- * fit a piece are dropped and read again later, so a slow client holds one piece and no more, whatever it asked for.
+ * A list as a response body, with one chunk for each read. An ordinary page is a single chunk. Rows that do not fit a
+ * chunk are dropped and read again later, so a slow client holds at most one chunk, whatever it asked for.
  */
-public final class ChunkedBody<T> {
-    /** Room for 1,000 plays with texts of ordinary length. */
+public abstract sealed class ChunkedBody<T> permits PageBody, NdjsonBody {
+    /** Enough for 1,000 plays with texts of ordinary length. */
     public static final int CHUNK_BYTES = 256 * 1024;
 
-    private static final String LINE_END = "}\n";
-
-    private final PagedList<T> list;
-    private final boolean export;
+    final PagedList<T> list;
     private @Nullable PageKey after;
     private long remaining;
     private int rowsPerChunk = QueryParameters.MAX_LIMIT;
     private boolean started;
     private boolean finished;
 
-    private ChunkedBody(PagedList<T> list, boolean export, @Nullable PageKey after, long remaining) {
+    ChunkedBody(PagedList<T> list, @Nullable PageKey after, long limit) {
         this.list = list;
-        this.export = export;
         this.after = after;
-        this.remaining = remaining;
+        remaining = limit;
     }
 
-    /** A JSON object with up to {@code limit} items and the cursor to those after them. */
-    public static <T> ChunkedBody<T> page(PagedList<T> list, @Nullable PageKey after, int limit) {
-        return new ChunkedBody<>(list, false, after, limit);
-    }
+    /** The text that a chunk starts with. */
+    abstract String prefix(boolean firstChunk);
 
-    /** Every item, one a line. */
-    public static <T> ChunkedBody<T> export(PagedList<T> list, @Nullable PageKey after) {
-        return new ChunkedBody<>(list, true, after, Long.MAX_VALUE);
-    }
+    abstract void writeItem(JsonGenerator json, T item, boolean firstItem) throws IOException;
 
-    public String listName() {
-        return list.name();
-    }
+    /** The text that the last chunk ends with. {@code next} is null at the end of the list. */
+    abstract String suffix(@Nullable PageKey next);
+
+    /** How many bytes to cut off the end of every chunk but the last, for the next one's prefix to restore. */
+    abstract int withheldBytes();
 
     public boolean isFinished() {
         return finished;
     }
 
     /** The most items that the next piece can hold. */
-    public int rows() {
+    int rows() {
         return (int) Math.min(remaining, rowsPerChunk);
     }
 
@@ -70,42 +63,28 @@ public final class ChunkedBody<T> {
     private ByteBuf chunk(List<T> items) {
         ByteArrayBuilder bytes = new ByteArrayBuilder(Math.min(256 * (items.size() + 1), CHUNK_BYTES));
         try (JsonGenerator json = JsonEventWriter.JSON.createGenerator(bytes).setRootValueSeparator(null)) {
-            json.writeRaw(opening());
+            json.writeRaw(prefix(!started));
             int written = 0;
             int most = Math.min(items.size(), rows());
             while (written < most && bytes.size() + json.getOutputBuffered() < CHUNK_BYTES) {
-                write(json, items.get(written), started || written > 0);
+                writeItem(json, items.get(written), !started && written == 0);
                 written++;
             }
             advance(items, written);
-            if (finished && !export) {
-                json.writeRaw(closing());
+            if (finished) {
+                json.writeRaw(suffix(after));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         ByteBuf chunk = Unpooled.wrappedBuffer(bytes.toByteArray());
-        // Until the last piece an export stops inside a line, so a read that fails leaves broken JSON.
-        return export && !finished ? chunk.writerIndex(chunk.writerIndex() - LINE_END.length()) : chunk;
+        return finished ? chunk : chunk.writerIndex(chunk.writerIndex() - withheldBytes());
     }
 
-    private String opening() {
-        if (export) {
-            return started ? LINE_END : "";
-        }
-        return started ? "" : "{\"" + list.kind().key() + "\":[";
-    }
-
-    private void write(JsonGenerator json, T item, boolean follows) throws IOException {
-        if (follows && !export) {
-            json.writeRaw(',');
-        }
+    final void writeObject(JsonGenerator json, T item) throws IOException {
         json.writeStartObject();
         list.kind().writer().write(json, item);
         json.writeEndObject();
-        if (export) {
-            json.writeRaw('\n');
-        }
     }
 
     private void advance(List<T> items, int written) {
@@ -115,9 +94,5 @@ public final class ChunkedBody<T> {
         remaining -= written;
         started = true;
         finished = !more || remaining == 0;
-    }
-
-    private String closing() {
-        return after == null ? "]}" : "],\"next_cursor\":\"" + Cursor.encode(list.name(), after) + "\"}";
     }
 }

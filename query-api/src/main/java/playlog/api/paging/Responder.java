@@ -37,18 +37,18 @@ public record Responder(HttpServerResponse response, ReadBulkheads bulkheads) {
     }
 
     public <T> Mono<Void> page(PagedList<T> list, QueryParameters query) {
-        return sendChunks(JsonBody.TYPE, ChunkedBody.page(list, Cursor.requested(query, list.name()), query.limit()));
+        return sendChunks(JsonBody.TYPE, new PageBody<>(list, Cursor.requested(query, list.name()), query.limit()));
     }
 
     public <T> Mono<Void> export(PagedList<T> list, QueryParameters query) {
         // An export has no limit, but a malformed one is still a mistake to point out.
         query.limit();
-        return sendChunks(NDJSON, ChunkedBody.export(list, Cursor.requested(query, list.name())));
+        return sendChunks(NDJSON, new NdjsonBody<>(list, Cursor.requested(query, list.name())));
     }
 
     private Mono<Void> sendChunks(String type, ChunkedBody<?> body) {
         return bulkheads
-                .admit(body.listName(), body.rows(), body::next)
+                .admit(body.list.name(), body.rows(), body::next)
                 .flatMap(first -> body.isFinished() ? send(type, first) : stream(type, first, body));
     }
 
@@ -66,7 +66,7 @@ public record Responder(HttpServerResponse response, ReadBulkheads bulkheads) {
         if (response.method().equals(HttpMethod.HEAD)) {
             return headers;
         }
-        Mono<Void> rest = Mono.defer(() -> bulkheads.readmit(body.listName(), body.rows(), body::next))
+        Mono<Void> rest = Mono.defer(() -> bulkheads.readmit(body.list.name(), body.rows(), body::next))
                 .flatMap(this::write)
                 .repeat(() -> !body.isFinished())
                 .then();

@@ -27,6 +27,8 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
 import playlog.api.paging.ChunkedBody;
 import playlog.api.paging.Cursor;
+import playlog.api.paging.NdjsonBody;
+import playlog.api.paging.PageBody;
 import playlog.api.paging.PagedList;
 import playlog.api.paging.PagedList.Kind;
 import playlog.cassandra.select.PageKey;
@@ -128,7 +130,7 @@ class PagingTest {
     void aPageOfLongTextsComesWholeInBoundedChunks() {
         var tables = new InMemoryTables(series("2024-05-01T00:00:00Z", 150, LONGEST));
 
-        assertThat(all(ChunkedBody.page(pagedList(tables, ALL_TIME, Kind.PLAYS), null, 100)))
+        assertThat(all(new PageBody<>(pagedList(tables, ALL_TIME, Kind.PLAYS), null, 100)))
                 .hasSizeGreaterThan(3)
                 .allSatisfy(chunk -> assertThat(chunk.length()).isLessThan(ChunkedBody.CHUNK_BYTES + 13_000));
         Page first = page(tables, ALL_TIME, null, 100);
@@ -140,7 +142,7 @@ class PagingTest {
     void anExportEndsAtALineEndOnlyWhenItIsComplete() {
         var tables = new InMemoryTables(series("2024-03-31T12:00:00Z", 2500, "Time"));
 
-        List<String> chunks = all(ChunkedBody.export(pagedList(tables, ALL_TIME, Kind.PLAY_EVENTS), null));
+        List<String> chunks = all(new NdjsonBody<>(pagedList(tables, ALL_TIME, Kind.PLAY_EVENTS), null));
 
         assertThat(chunks).hasSize(3);
         assertThat(chunks.subList(0, 2)).allSatisfy(chunk -> assertThat(chunk).endsWith("\"Time\""));
@@ -153,14 +155,13 @@ class PagingTest {
     @Example
     void aPageStaysValidWhenItsRestIsDeletedMidway() throws IOException {
         var tables = new InMemoryTables(series("2024-05-01T00:00:00Z", 100, LONGEST));
-        ChunkedBody<Play> chunks = ChunkedBody.page(pagedList(tables, ALL_TIME, Kind.PLAYS), null, 100);
+        ChunkedBody<Play> body = new PageBody<>(pagedList(tables, ALL_TIME, Kind.PLAYS), null, 100);
 
-        String first = next(chunks);
+        String first = next(body);
         tables.plays.clear();
 
-        assertThat(new ObjectMapper().readTree(first + next(chunks)).get("plays"))
-                .isNotEmpty();
-        assertThat(chunks.isFinished()).isTrue();
+        assertThat(new ObjectMapper().readTree(first + next(body)).get("plays")).isNotEmpty();
+        assertThat(body.isFinished()).isTrue();
     }
 
     @Provide
@@ -189,8 +190,7 @@ class PagingTest {
     private static Page page(InMemoryTables tables, TimeRange range, PageKey after, int limit) {
         try {
             JsonNode page = new ObjectMapper()
-                    .readTree(String.join(
-                            "", all(ChunkedBody.page(pagedList(tables, range, Kind.PLAYS), after, limit))));
+                    .readTree(String.join("", all(new PageBody<>(pagedList(tables, range, Kind.PLAYS), after, limit))));
             List<Play> plays = new ArrayList<>();
             for (JsonNode item : page.get("plays")) {
                 RawFields fields = JsonEventReader.read(item.toString().getBytes(UTF_8));
@@ -207,15 +207,15 @@ class PagingTest {
         return new PagedList<>("list", kind, tables.source(range));
     }
 
-    private static List<String> all(ChunkedBody<Play> chunks) {
+    private static List<String> all(ChunkedBody<Play> body) {
         List<String> all = new ArrayList<>();
-        while (!chunks.isFinished()) {
-            all.add(next(chunks));
+        while (!body.isFinished()) {
+            all.add(next(body));
         }
         return all;
     }
 
-    private static String next(ChunkedBody<Play> chunks) {
-        return chunks.next(() -> false).toCompletableFuture().join().toString(UTF_8);
+    private static String next(ChunkedBody<Play> body) {
+        return body.next(() -> false).toCompletableFuture().join().toString(UTF_8);
     }
 }
