@@ -15,7 +15,8 @@ import playlog.api.auth.AuthOptions;
 import playlog.api.auth.Authenticator;
 import playlog.api.catalog.CatalogHandlers;
 import playlog.api.history.UserHandlers;
-import playlog.api.http.ClientGuard;
+import playlog.api.http.BareErrorHandler;
+import playlog.api.http.IdleTimeoutHandler;
 import playlog.api.http.ReadBulkheads;
 import playlog.api.routing.Router;
 import playlog.cassandra.CassandraOptions;
@@ -121,10 +122,11 @@ public final class ServeCommand implements Service {
                 .maxConnections(MAX_CONNECTIONS)
                 // With a group to look through, stopping waits for the requests under way.
                 .channelGroup(new DefaultChannelGroup(GlobalEventExecutor.INSTANCE))
-                .httpRequestDecoder(decoder -> decoder.maxInitialLineLength(ClientGuard.MAX_LINE_BYTES)
-                        .maxHeaderSize(ClientGuard.MAX_HEADER_BYTES))
-                .doOnChannelInit((observer, channel, address) ->
-                        channel.pipeline().addAfter(NettyPipeline.HttpCodec, "guard", new ClientGuard(clientTimeout)));
+                .httpRequestDecoder(decoder -> decoder.maxInitialLineLength(BareErrorHandler.MAX_LINE_BYTES)
+                        .maxHeaderSize(BareErrorHandler.MAX_HEADER_BYTES))
+                .doOnChannelInit((observer, channel, address) -> channel.pipeline()
+                        .addAfter(NettyPipeline.HttpCodec, "idleTimeout", new IdleTimeoutHandler(clientTimeout))
+                        .addAfter(NettyPipeline.HttpCodec, "bareErrors", new BareErrorHandler()));
     }
 
     private static void runUntilStopped(DisposableServer server) throws InterruptedException {
