@@ -3,8 +3,6 @@ package playlog.api.routing;
 import com.datastax.oss.driver.api.core.DriverException;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.io.IOException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -12,17 +10,17 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import playlog.api.http.Problem;
 import playlog.cassandra.select.TooManyTombstonesException;
+import playlog.runtime.LogThrottle;
 import reactor.netty.channel.AbortedException;
 
 /** Turns whatever went wrong into a problem for the client, and tells the operator, though not for every request. */
 final class ErrorMapper {
     private static final Logger LOG = LoggerFactory.getLogger(ErrorMapper.class);
-    private static final Duration REMINDER_INTERVAL = Duration.ofSeconds(30);
 
     /** The status under which nginx made "the client hung up" known. It shows only in metrics. */
     static final HttpResponseStatus CLIENT_GONE = new HttpResponseStatus(499, "Client Closed Request");
 
-    private final Map<Class<?>, Instant> lastLogged = new ConcurrentHashMap<>();
+    private final Map<Class<?>, LogThrottle> throttles = new ConcurrentHashMap<>();
 
     Problem toProblem(Throwable failure) {
         if (failure instanceof Problem problem) {
@@ -47,11 +45,8 @@ final class ErrorMapper {
     }
 
     private boolean isDue(Throwable failure) {
-        Instant now = Instant.now();
-        if (lastLogged.getOrDefault(failure.getClass(), Instant.EPOCH).isAfter(now.minus(REMINDER_INTERVAL))) {
-            return false;
-        }
-        lastLogged.put(failure.getClass(), now);
-        return true;
+        return throttles
+                .computeIfAbsent(failure.getClass(), type -> new LogThrottle())
+                .isDue();
     }
 }
