@@ -15,6 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
@@ -46,6 +47,7 @@ public final class Bulkhead {
 
     private final Limits limits;
     private final ScheduledExecutorService executor;
+    private final LongSupplier nanoClock;
     private final Multiset<Object> running = HashMultiset.create();
 
     /** The places that a key may have, by its last read that succeeded since it was idle. */
@@ -57,8 +59,13 @@ public final class Bulkhead {
     private int waitingCount;
 
     Bulkhead(Limits limits, ScheduledExecutorService executor) {
+        this(limits, executor, System::nanoTime);
+    }
+
+    Bulkhead(Limits limits, ScheduledExecutorService executor, LongSupplier nanoClock) {
         this.limits = limits;
         this.executor = executor;
+        this.nanoClock = nanoClock;
     }
 
     /** Runs the read, or fails as overloaded if its turn does not come in time. */
@@ -102,10 +109,10 @@ public final class Bulkhead {
             release(key);
             return;
         }
-        long start = System.nanoTime();
+        long start = nanoClock.getAsLong();
         CompletableFuture.completedStage(read).thenCompose(Supplier::get).whenComplete((value, failure) -> {
             if (failure == null) {
-                releaseAfterSuccess(key, System.nanoTime() - start);
+                releaseAfterSuccess(key, nanoClock.getAsLong() - start);
                 result.complete(value);
             } else {
                 release(key);

@@ -9,9 +9,12 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import playlog.api.http.Bulkhead.Limits;
 import reactor.core.publisher.Flux;
 import reactor.test.StepVerifier;
@@ -23,6 +26,7 @@ class BulkheadTest {
     private final Bulkhead bulkhead = new Bulkhead(new Limits(1, 1, Duration.ofMillis(20), 10), executor);
     private final CompletableFuture<String> slowRead = new CompletableFuture<>();
     private final List<String> started = new CopyOnWriteArrayList<>();
+    private final AtomicLong nanos = new AtomicLong(Duration.ofHours(1).toNanos());
 
     @AfterEach
     void stop() {
@@ -85,6 +89,32 @@ class BulkheadTest {
         assertThat(wide.admit("other", () -> read("other")).toFuture()).isCompleted();
     }
 
+    @ParameterizedTest
+    @CsvSource({"29, 4", "30, 2"})
+    void aKeyGetsEveryPermitOnlyAfterAReadOfUnder30Millis(int millis, int permits) throws Exception {
+        var reads = queueReadsOfOneKey();
+
+        nanos.addAndGet(Duration.ofMillis(millis).toNanos());
+        reads.get(0).complete("done");
+
+        assertThat(startedSoFar()).hasSize(1 + permits);
+    }
+
+    @Test
+    void oneSlowReadReturnsAQuickKeyToItsShare() throws Exception {
+        var reads = queueReadsOfOneKey();
+        reads.get(0).complete("quick");
+        assertThat(startedSoFar()).hasSize(5);
+
+        nanos.addAndGet(Duration.ofMillis(30).toNanos());
+        reads.get(1).complete("slow");
+        reads.get(2).complete("slow");
+        assertThat(startedSoFar()).hasSize(5);
+
+        reads.get(3).complete("slow");
+        assertThat(startedSoFar()).hasSize(6);
+    }
+
     @Test
     void keysAreServedRoundRobin() {
         bulkhead.admit("a", () -> slowRead).subscribe();
@@ -110,6 +140,15 @@ class BulkheadTest {
         second.dispose();
         assertThat(queueing.admit("busy", () -> read("third")).toFuture()).isNotDone();
         assertThat(queueing.admit("other", () -> read("other")).toFuture()).isNotDone();
+    }
+
+    /** Eight unfinished reads, in a bulkhead of 4 permits of which a key gets 2, or all while it is quick. */
+    private List<CompletableFuture<String>> queueReadsOfOneKey() {
+        var timed = new Bulkhead(new Limits(4, 2, 4, Duration.ofHours(1), 100), executor, nanos::get);
+        var reads = Stream.generate(CompletableFuture<String>::new).limit(8).toList();
+        reads.forEach(read ->
+                timed.admit("key", () -> read("key").thenCompose(name -> read)).subscribe());
+        return reads;
     }
 
     private List<String> startedSoFar() throws Exception {
