@@ -3,8 +3,10 @@ package playlog.kafka;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.common.config.TopicConfig;
 
 /**
@@ -48,16 +50,20 @@ record TopicSetting(String key, String value, Predicate<String> accepts, boolean
         return settings;
     }
 
-    /** Those of a topic's settings that it lacks. */
+    /** The settings that the topic lacks. One that the broker does not report cannot be relied on, so it counts too. */
     static List<TopicSetting> missing(Topic topic, Config found) {
         return of(topic).stream()
                 .filter(setting ->
-                        !setting.accepts().test(found.get(setting.key()).value()))
+                        setting.valueIn(found).filter(setting.accepts()).isEmpty())
                 .toList();
     }
 
     String describeDifference(String topicName, Config found) {
         return "Topic %s has %s=%s, not %s: %s."
-                .formatted(topicName, key, found.get(key).value(), value, otherwise);
+                .formatted(topicName, key, valueIn(found).orElse("(unknown)"), value, otherwise);
+    }
+
+    private Optional<String> valueIn(Config found) {
+        return Optional.ofNullable(found.get(key)).map(ConfigEntry::value);
     }
 }
