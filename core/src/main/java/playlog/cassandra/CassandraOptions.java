@@ -30,7 +30,7 @@ import playlog.cli.KeyValueOptions;
 import playlog.cli.UnreachableException;
 import playlog.cli.UsageException;
 
-/** How to reach Cassandra, and the session made from that. */
+/** Cassandra's connection options, and a factory for its session. */
 public final class CassandraOptions {
     private static final String DRIVER = "datastax-java-driver";
     private static final String TLS = "advanced.ssl-engine-factory";

@@ -9,7 +9,7 @@ import picocli.CommandLine.TypeConversionException;
 import playlog.format.Timestamps;
 import playlog.format.UserIds;
 
-/** Reads the values on the command line. */
+/** Converters for option values. */
 public final class Converters {
     private Converters() {}
 

@@ -5,11 +5,11 @@ import java.nio.file.NoSuchFileException;
 import java.security.UnrecoverableKeyException;
 import java.util.Optional;
 
-/** The files that hold certificates and keys for TLS. */
+/** Explains failures to open a TLS key store or truststore. */
 public final class KeyStoreErrors {
     private KeyStoreErrors() {}
 
-    /** Why a client could not open one, if that is what failed. The JDK gives a bare path, or speaks of padding. */
+    /** Why a client could not open one, if that is what failed. The JDK reports only a path, or bad padding. */
     public static Optional<String> problem(Throwable failure) {
         return FailureException.causes(failure)
                 .map(KeyStoreErrors::reason)

@@ -28,7 +28,7 @@ public final class StatusLine {
         }
     }
 
-    /** A line that stays. */
+    /** Prints a line that is not redrawn. */
     public synchronized void note(String line) {
         clear();
         err.println(line);

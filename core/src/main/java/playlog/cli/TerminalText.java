@@ -4,14 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.regex.Pattern;
 
-/** Users' text on its way to a terminal, which it must not steer. */
+/** Escapes untrusted text, so that it cannot inject terminal control sequences. */
 public final class TerminalText {
     /** Control characters, and those that reorder text or break lines. */
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
     private TerminalText() {}
 
-    /** Spells such characters as JSON does, so JSON on one line keeps its value. */
+    /** Escapes such characters as JSON does, so JSON on one line keeps its value. */
     public static String escape(String text) {
         return CONTROL.matcher(text)
                 .replaceAll(control ->

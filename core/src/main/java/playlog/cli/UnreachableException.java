@@ -1,6 +1,6 @@
 package playlog.cli;
 
-/** A server does not answer. One-off commands give up on this; services wait for it to pass. */
+/** A server does not answer. One-off commands fail on this; services retry. */
 public final class UnreachableException extends FailureException {
     private static final long serialVersionUID = 1;
 

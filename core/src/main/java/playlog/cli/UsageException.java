@@ -1,6 +1,6 @@
 package playlog.cli;
 
-/** A failure that lies in the options given. It exits with status 2. */
+/** Invalid options or arguments. It exits with status 2. */
 public final class UsageException extends FailureException {
     private static final long serialVersionUID = 1;
 

@@ -1,6 +1,9 @@
 package playlog.format;
 
-/** A broken rule. The message names the field and the cause and never quotes the value, so it is safe to log. */
+/**
+ * An event failed validation. The message names the field and the cause and never quotes the value, so it is safe to
+ * log.
+ */
 public final class InvalidEventException extends Exception {
     private static final long serialVersionUID = 1;
 

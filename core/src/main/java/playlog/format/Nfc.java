@@ -55,7 +55,7 @@ final class Nfc {
                 : Normalizer.normalize(Character.toString(mark), NFD).codePoints();
     }
 
-    /** The JDK does not publish the classes, so they are read off the order it gives the marks, on first use. */
+    /** The JDK does not publish the classes, so they are inferred from how it orders the marks, on first use. */
     private static final class CombiningClasses {
         private static final String OF_LOWEST_CLASS = "\u0334";
         private static final String OF_HIGHEST_CLASS = "\u0345";

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import playlog.model.Play;
 import playlog.model.PlayKey;
 
-/** The fields of a play in events and in the API's answers, but for its user's id. */
+/** The fields of a play in events and in the API's responses, except its user's id. */
 public final class PlayFields {
     /** A field, and its value in a play: an instant, a text, an integer, or null if it is unknown. */
     public record Accessor(Field field, Function<Play, @Nullable Object> value) {}

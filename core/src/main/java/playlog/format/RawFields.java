@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
 public final class RawFields {
     public static final int MAX_TEXT_BYTES = 2048;
 
-    /** Stands for a JSON object, array or boolean, which no field takes. */
+    /** A sentinel for a JSON object, array or boolean, which no field takes. */
     public static final Object OTHER_TYPE = new Object();
 
-    /** Stands for a field given twice. Picking one of the two would be a guess. */
+    /** A sentinel for a field given twice. Picking one of the two would be a guess. */
     public static final Object REPEATED = new Object();
 
-    /** No spelling has more than two chars for each byte of its NFC form, so a longer text cannot fit. */
+    /** No text has more than two chars for each byte of its NFC form, so a longer text cannot fit. */
     private static final int MAX_SENT_CHARS = 2 * MAX_TEXT_BYTES;
 
     private static final Pattern DECIMAL = Pattern.compile("[+-]?\\d{1,30}(\\.\\d{1,30})?");

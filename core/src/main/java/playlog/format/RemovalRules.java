@@ -4,7 +4,7 @@ import com.google.common.collect.Sets;
 import java.util.EnumSet;
 import java.util.Set;
 
-/** Rejects a removal with a field that its sender meant to limit it by. Ignoring that would remove the wrong plays. */
+/** Rejects a delete or an erase with an unsupported filter field. Ignoring the field would remove the wrong plays. */
 final class RemovalRules {
     private static final Set<Field> RANGE =
             EnumSet.of(Field.FROM, Field.TO, Field.SINCE, Field.UNTIL, Field.AFTER, Field.BEFORE, Field.MONTH);

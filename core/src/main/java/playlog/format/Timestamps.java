@@ -13,7 +13,7 @@ import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 
-/** The spellings of an instant that events may use. Each is truncated to milliseconds. */
+/** The timestamp formats that events may use. Each is truncated to milliseconds. */
 public final class Timestamps {
     private static final DateTimeFormatter COLON_OFFSET = iso8601("XXX");
     private static final DateTimeFormatter PLAIN_OFFSET = iso8601("X");

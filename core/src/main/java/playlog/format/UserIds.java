@@ -4,7 +4,7 @@ import java.util.HexFormat;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** The one spelling of a user id. {@link UUID#fromString} alone would also take "1-2-3-4-5". */
+/** Parses user ids in canonical UUID form only. {@link UUID#fromString} alone would also take "1-2-3-4-5". */
 public final class UserIds {
     public static final String RULE = "must be a UUID in its 36-character form";
 

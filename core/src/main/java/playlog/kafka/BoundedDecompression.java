@@ -44,7 +44,7 @@ public final class BoundedDecompression {
         installed = true;
     }
 
-    /** Stands in for Kafka's method of this name. */
+    /** Replaces Kafka's method of this name. */
     public static DefaultRecord readFrom(
             InputStream batch,
             long baseOffset,

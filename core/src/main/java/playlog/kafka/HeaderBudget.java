@@ -2,12 +2,12 @@ package playlog.kafka;
 
 /** Chooses which of one record's headers are kept: those that still fit, in their order. */
 public final class HeaderBudget {
-    /** Begins the names of Playlog's own headers. They have a budget of their own, so that no others crowd them out. */
+    /** The prefix of Playlog's own headers. They have a budget of their own, so that no others crowd them out. */
     public static final String OWN_PREFIX = "playlog.";
 
     static final int MAX_BYTES = 16 * 1024;
 
-    /** About what a header's objects take, so that empty headers use up the budget too. */
+    /** A header's approximate overhead on the heap, so that empty headers use up the budget too. */
     public static final int OVERHEAD_BYTES = 100;
 
     private long ownBytesLeft = MAX_BYTES;

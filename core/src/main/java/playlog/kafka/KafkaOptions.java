@@ -39,9 +39,9 @@ import playlog.cli.KeyValueOptions;
 import playlog.cli.UnreachableException;
 import playlog.cli.UsageException;
 
-/** How to reach Kafka, and the clients made from that. */
+/** Kafka's connection options, and a factory for its clients. */
 public final class KafkaOptions {
-    /** The properties that the delivery promise rests on. */
+    /** The properties that at-least-once delivery depends on. */
     private static final Set<String> RESERVED = Set.of(
             "enable.auto.commit",
             "auto.offset.reset",
@@ -177,7 +177,7 @@ public final class KafkaOptions {
     public FailureException explain(Throwable failure) {
         String cause = FailureException.rootMessage(failure);
         if (cause.contains("JAAS")) {
-            // The parser's own message quotes the text it stumbled on, which is usually the password.
+            // The parser's own message quotes the text it failed on, which is usually the password.
             return new FailureException(
                     "The Kafka property sasl.jaas.config is missing or malformed. Put its values in double quotes and end it with a semicolon.");
         }

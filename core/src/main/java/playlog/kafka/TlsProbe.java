@@ -10,8 +10,8 @@ import org.apache.kafka.common.utils.Utils;
 import playlog.cli.FailureException;
 
 /**
- * Keeps a client without TLS away from a broker with it. The client would take the broker's TLS alert for the length of
- * a 336 MiB answer, allocate that much and end the JVM.
+ * Detects a TLS listener before a plaintext client connects to it. The client would take the broker's TLS alert for the
+ * length of a 336 MiB response, allocate that much and end the JVM.
  */
 final class TlsProbe {
     /** An ApiVersions request, which a broker answers before any login: length, key, version, id and no client name. */

@@ -21,7 +21,7 @@ import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import playlog.cli.FailureException;
 
-/** Playlog's topics as they are: their settings, partitions and offsets. */
+/** Admin calls for the settings, partitions and offsets of Playlog's topics. */
 public final class TopicAdmin {
     /** Room for the largest record a broker accepts by default, with the dead letter's headers added. */
     public static final int DEAD_LETTER_BYTES = 2 * 1024 * 1024;
@@ -58,7 +58,7 @@ public final class TopicAdmin {
         }
     }
 
-    /** How far back the ingesters could be made to read again. */
+    /** How far back a replay can reach. */
     public Duration longestInputRetention() {
         return Collections.max(Topic.inputs().stream()
                 .map(topic -> retention(config(kafka.name(topic))))
@@ -72,7 +72,7 @@ public final class TopicAdmin {
                 .toList();
     }
 
-    /** The offsets that a consumer of committed records would find. */
+    /** The offsets that a read_committed consumer would see. */
     public Map<TopicPartition, Long> offsets(Collection<TopicPartition> partitions, OffsetSpec which) {
         return kafka
                 .await(admin.listOffsets(

@@ -13,7 +13,7 @@ import org.apache.kafka.common.config.TopicConfig;
  * A setting that Playlog gives its own topics, and looks for in those that exist.
  *
  * @param required whether plays would be lost or misordered without it
- * @param otherwise what follows from another value
+ * @param otherwise the consequence of another value
  */
 record TopicSetting(String key, String value, Predicate<String> accepts, boolean required, String otherwise) {
     private static final long SEGMENT_MILLIS = Duration.ofDays(1).toMillis();

@@ -96,7 +96,7 @@ public final class TopicSetup {
         return usable;
     }
 
-    /** A topic that is made anew must not undo a retention that was shortened. */
+    /** A topic that is recreated must not undo a retention that was shortened. */
     private Duration inherited(List<Topic> existing) {
         return existing.contains(Topic.PLAYS)
                 ? Collections.min(
@@ -124,7 +124,7 @@ public final class TopicSetup {
         report.accept("Created %s with replication factor %d.".formatted(String.join(", ", names), replicas));
     }
 
-    /** With those that are down, which take up their replicas when they return. Only Kafka 4 lists them. */
+    /** Counts fenced brokers too, which host their replicas once they return. Only Kafka 4 lists them. */
     private int brokers() {
         try {
             return kafka.await(admin.describeCluster(new DescribeClusterOptions().includeFencedBrokers(true))
@@ -139,8 +139,8 @@ public final class TopicSetup {
     }
 
     /**
-     * A broker learns of a new partition a moment after its creation. If it turns away a producer's first batch and takes
-     * the second, it refuses the first for good, as out of order.
+     * A broker learns of a new partition a moment after its creation. If it rejects a producer's first batch and
+     * accepts the second, every retry of the first fails as out of sequence.
      */
     private void awaitLeaders(List<String> names) {
         Retries.await(

@@ -11,7 +11,7 @@ public final class FatalErrors {
 
     private FatalErrors() {}
 
-    /** Reactor would only log an Error that ends one of its workers, or that it has no subscriber left to tell. */
+    /** Reactor would only log an Error that ends one of its workers, or that has no subscriber left to receive it. */
     public static void onReactorErrors() {
         Schedulers.onHandleError(FatalErrors::of);
         Hooks.onErrorDropped(dropped -> {

@@ -38,7 +38,7 @@ public final class Health {
                 .toList();
     }
 
-    /** Repeats the attempt, and says so in the log, for as long as it finds a server unreachable. */
+    /** Retries the attempt, with a log line, for as long as a server is unreachable. */
     public static <T> T waitFor(Supplier<T> attempt) throws InterruptedException {
         Instant nextReminder = Instant.MIN;
         while (true) {

@@ -52,7 +52,7 @@ public final class HealthRoutes {
         return meters;
     }
 
-    /** The answer to a request for one of the three paths, or null for any other path. */
+    /** The response to a request for one of the three paths, or null for any other path. */
     public @Nullable Publisher<Void> answer(String path, HttpServerResponse response) {
         return switch (path) {
             case "/livez" -> send(response, PLAIN_TEXT, Mono.just("alive\n"));

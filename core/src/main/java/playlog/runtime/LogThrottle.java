@@ -3,7 +3,7 @@ package playlog.runtime;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Keeps a warning that could fire for every record to one line in ten seconds. */
+/** Limits a message that could fire for every record or request to one line in ten seconds. */
 public final class LogThrottle {
     private static final long INTERVAL_NANOS = Duration.ofSeconds(10).toNanos();
 

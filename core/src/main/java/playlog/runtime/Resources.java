@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 
-/** Files packaged beside a class. */
+/** Reads classpath resources. */
 public final class Resources {
     private Resources() {}
 

@@ -6,14 +6,17 @@ import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 import reactor.util.retry.Retry;
 
-/** Waits out the moment in which a server does not yet know of something just created. */
+/** Retries a call while the metadata of something just created propagates. */
 public final class Retries {
     private static final Duration PAUSE = Duration.ofMillis(100);
     private static final int RETRIES = 300;
 
     private Retries() {}
 
-    /** Blocks until the call succeeds. It throws the first failure that is not such a moment, or the last that is. */
+    /**
+     * Blocks until the call succeeds. It throws a failure that is not retriable at once, and a retriable one when the
+     * retries run out.
+     */
     public static void await(Runnable call, Predicate<Throwable> isMomentary) {
         Mono.fromRunnable(call)
                 .retryWhen(Retry.fixedDelay(RETRIES, PAUSE)

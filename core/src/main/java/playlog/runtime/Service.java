@@ -4,8 +4,8 @@ package playlog.runtime;
 public interface Service {
 
     /**
-     * Runs until the calling thread is interrupted, which is what SIGTERM and Ctrl-C do. It then finishes its work in
-     * hand, closes what it opened, and returns or throws {@link InterruptedException}.
+     * Runs until the calling thread is interrupted, which is what SIGTERM and Ctrl-C do. It then finishes its in-flight
+     * work, closes what it opened, and returns or throws {@link InterruptedException}.
      */
     void serve() throws InterruptedException;
 }

@@ -39,7 +39,7 @@ public final class ServeCommand implements Service {
     private static final int MAX_CONNECTIONS = 4096;
     private static final Duration DRAIN_LIMIT = Duration.ofSeconds(5);
 
-    /** HTTP and the driver each get half of the cores. More threads than cores would only add switches. */
+    /** HTTP and the driver each get half of the cores. More threads than cores would only add context switches. */
     private static final int THREADS = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
 
     private static final Map<String, Object> DRIVER_TUNING = Map.of(
@@ -120,7 +120,7 @@ public final class ServeCommand implements Service {
         return HttpServer.create()
                 .runOn(loops)
                 .maxConnections(MAX_CONNECTIONS)
-                // With a group to look through, stopping waits for the requests under way.
+                // Reactor Netty drains in-flight requests at shutdown only if it has a channel group.
                 .channelGroup(new DefaultChannelGroup(GlobalEventExecutor.INSTANCE))
                 .httpRequestDecoder(decoder -> decoder.maxInitialLineLength(BareErrorHandler.MAX_LINE_BYTES)
                         .maxHeaderSize(BareErrorHandler.MAX_HEADER_BYTES))

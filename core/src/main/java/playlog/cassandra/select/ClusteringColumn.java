@@ -16,7 +16,7 @@ public record ClusteringColumn(String name, boolean descends, ColumnRange all, F
         return new ClusteringColumn(name, true, all, value);
     }
 
-    /** What comes after the position's value in the range. */
+    /** What comes after the page key's value in the range. */
     ColumnRange after(PageKey position, ColumnRange range) {
         return descends ? range.below(value.apply(position.key())) : range.above(value.apply(position.key()));
     }

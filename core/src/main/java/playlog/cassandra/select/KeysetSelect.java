@@ -15,9 +15,10 @@ import org.jspecify.annotations.Nullable;
 import playlog.cassandra.KeyspaceSession;
 
 /**
- * Reads one partition in its own order, from its start or after a position, as a series of slices. A tuple comparison
- * cannot resume where columns sort in different directions, so this reads the rest of the innermost group, then of the
- * next, and so on. A slice that Cassandra refuses for its tombstones is split, down to any column, until each part is read.
+ * Reads one partition in clustering order, from its start or after a page key, as a series of slices. A tuple
+ * comparison cannot resume where columns sort in different directions, so this reads the rest of the innermost group,
+ * then of the next, and so on. A slice that Cassandra refuses for its tombstones is split, down to any column, until
+ * each part is read.
  */
 public final class KeysetSelect<T> {
     /** The rows that have the given key up to the column at this depth, and a value in the range in that column. */
@@ -54,7 +55,7 @@ public final class KeysetSelect<T> {
         return read(partition, columns.get(0).all(), after, count, maySlice);
     }
 
-    /** Reads only within a range of the first column. A position must not lie beyond that range's end. */
+    /** Reads only within a range of the first column. A page key must not lie beyond that range's end. */
     public CompletionStage<List<T>> read(
             List<Object> partition, ColumnRange within, @Nullable PageKey after, int count, BooleanSupplier maySlice) {
         Scan scan = new Scan(count, maySlice);

@@ -8,7 +8,7 @@ import playlog.model.Track;
 import playlog.model.TrackKey;
 
 /**
- * A place in a partition's order, after which a read resumes. Every cursor has the shape of a play's key, and those of the
+ * The clustering key after which a read resumes. Every cursor has the shape of a play's key, and those of the
  * catalog use a part of it.
  */
 public record PageKey(PlayKey key) {
@@ -24,7 +24,7 @@ public record PageKey(PlayKey key) {
         return of(track.key());
     }
 
-    /** The place that exactly the plays before the instant come after. No play has it, for every play has a title. */
+    /** Resumes at the newest play before the instant. No play has this key, because every play has a title. */
     public static PageKey before(Instant instant) {
         return new PageKey(new PlayKey(instant, "", "", "", 0, 0));
     }
@@ -33,7 +33,7 @@ public record PageKey(PlayKey key) {
         return key.timestamp();
     }
 
-    /** The latest time that a play after this place can have. */
+    /** The latest time that a play after this key can have. */
     public Instant latest() {
         return key.title().isEmpty() ? timestamp().minusMillis(1) : timestamp();
     }

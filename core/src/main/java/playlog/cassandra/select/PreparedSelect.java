@@ -16,14 +16,14 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import playlog.cassandra.KeyspaceSession;
 
-/** A prepared read whose rows all come in one reply. */
+/** A prepared read whose rows all come in one page. */
 public final class PreparedSelect {
     private final CqlSession session;
     private final PreparedStatement statement;
 
     public PreparedSelect(KeyspaceSession database, String cql) {
         session = database.session();
-        // The statement's LIMIT bounds the reply. A configured page size must not cut it shorter.
+        // The statement's LIMIT bounds the response. A configured page size must not cut it shorter.
         statement = session.prepare(
                 SimpleStatement.newInstance(database.qualify(cql)).setPageSize(Integer.MAX_VALUE));
     }

@@ -12,8 +12,8 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /**
- * The reads that Cassandra lately refused at its {@code tombstone_failure_threshold}. Each refusal costs it a scan of
- * that many, so they are not sent again. A stale entry costs further reads and changes no answer.
+ * The reads that Cassandra recently refused at its {@code tombstone_failure_threshold}. Each refusal costs it a scan of
+ * that many tombstones, so they are not sent again. A stale entry costs further reads and changes no answer.
  */
 public final class RefusedReads {
     /** READ_TOO_MANY_TOMBSTONES, among the native protocol's reasons for a failure. */

@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
 import playlog.cli.FailureException;
 import playlog.cli.UsageException;
 
-/** Who may read what. */
+/** The options for authentication. */
 public final class AuthOptions {
     private static final List<String> LOOPBACK_NAMES = List.of("localhost", "127.0.0.1", "::1");
     private static final Pattern TOKEN = Pattern.compile("[!-~]+");
@@ -57,7 +57,7 @@ public final class AuthOptions {
             description = "Host names to answer without authentication, besides localhost and the address in use.")
     private List<String> allowedHosts = new ArrayList<>();
 
-    /** The rules for a server that listens on the host. */
+    /** The authenticator for a server that listens on the host. */
     public Authenticator forHost(String host) {
         Set<String> names = Stream.of(LOOPBACK_NAMES, List.of(host), allowedHosts)
                 .flatMap(List::stream)

@@ -15,7 +15,7 @@ import playlog.api.http.Problem;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.server.HttpServerRequest;
 
-/** Decides whether a request is answered, and as whom. */
+/** Finds a request's principal from its bearer token. Without authentication it checks the Host header instead. */
 public final class Authenticator {
     private static final String BEARER = "Bearer ";
     private static final Mono<Principal> TRUSTED = Mono.just(Principal.TRUSTED);
@@ -35,7 +35,7 @@ public final class Authenticator {
         return token == null && jwtVerifier == null;
     }
 
-    /** Otherwise any web page could point its own name at this address and read an open API through the browser. */
+    /** Prevents DNS rebinding, by which any web page could read an open API through the browser. */
     public void checkHost(HttpServerRequest request) {
         if (isOpen() && !isAllowedHost(request)) {
             throw new Problem(
@@ -53,7 +53,7 @@ public final class Authenticator {
             throw new Problem(HttpResponseStatus.UNAUTHORIZED, "Send a token as Authorization: Bearer TOKEN.");
         }
         String presented = header.substring(BEARER.length()).strip();
-        // This comparison's time depends only on its first argument.
+        // Constant time with respect to the secret: the duration depends only on the first argument.
         if (MessageDigest.isEqual(presented.getBytes(UTF_8), token)) {
             return TRUSTED;
         }

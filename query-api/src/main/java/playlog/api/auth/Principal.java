@@ -6,7 +6,7 @@ import java.util.function.Predicate;
 import playlog.api.http.Problem;
 import playlog.format.UserIds;
 
-/** Whose plays a request may read. Every caller may read the catalog. */
+/** Whose plays a request may read. Every principal may read the catalog. */
 public record Principal(Predicate<UUID> mayRead) {
     static final Principal TRUSTED = new Principal(user -> true);
 

@@ -26,13 +26,13 @@ final class HistoryReader {
     private static final int MONTHS_PER_LOOKUP = 12;
     private static final int DORMANT_USERS = 50_000;
 
-    /** See {@link PlayReads#plays}. */
+    /** A month's plays, as {@code PlayReads.plays} reads them. */
     interface Plays {
         CompletionStage<List<Play>> read(
                 MonthBucket bucket, PageKey after, Instant from, int count, BooleanSupplier maySlice);
     }
 
-    /** See {@link PlayReads#months}. */
+    /** The month index, as {@code PlayReads.months} reads it. */
     interface Months {
         CompletionStage<List<YearMonth>> read(UUID user, YearMonth newest, int count, BooleanSupplier maySlice);
     }
@@ -53,7 +53,7 @@ final class HistoryReader {
         this.clock = clock;
     }
 
-    /** The first {@code count} plays of the range after the position, or all of them if there are fewer. */
+    /** The first {@code count} plays of the range after the page key, or all of them if there are fewer. */
     CompletionStage<List<Play>> read(
             UUID user, TimeRange wanted, @Nullable PageKey after, int count, BooleanSupplier maySlice) {
         Instant horizon = TimeRange.of(MonthBucket.monthOf(clock.instant().plus(Play.CLOCK_ALLOWANCE)))
@@ -68,7 +68,7 @@ final class HistoryReader {
         return fromToday ? scan.fromToday() : scan.fromNewest();
     }
 
-    /** One read's way back through the months. */
+    /** The state of one read, which goes through the months from newest to oldest. */
     private final class MonthScan {
         private final UUID user;
         private final PageKey start;

@@ -17,7 +17,7 @@ import playlog.format.Field;
 import playlog.model.MonthBucket;
 import playlog.model.Play;
 
-/** A month's totals and top lists, counted from its stored plays, so repeats and deletes cannot skew them. */
+/** A month's totals and top lists, counted from its stored plays, so duplicates and deletes cannot skew them. */
 final class MonthSummary implements JsonBody.Content {
     /** Seventeen times what non-stop listening can reach. It bounds one summary to about 20 MiB. */
     static final int MAX_DISTINCT = 250_000;

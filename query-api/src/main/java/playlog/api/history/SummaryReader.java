@@ -14,7 +14,7 @@ import playlog.cassandra.select.PageKey;
 import playlog.model.Play;
 import reactor.core.publisher.Mono;
 
-/** Feeds one summary its month's plays, a read at a time, each of which takes its turn with other requests' reads. */
+/** Reads a month's plays into a summary. Each read queues for its own permit, so other requests can interleave. */
 final class SummaryReader {
     static final int ROWS_PER_READ = 1000;
 
@@ -45,13 +45,13 @@ final class SummaryReader {
                 .doOnError(failure -> reset());
     }
 
-    /** Starts again, so as to hold neither memory nor an ordinary summary's place while it waits. */
+    /** Starts again, so as to hold neither memory nor an ordinary summary's permit while it waits. */
     private Mono<Void> countAsLarge() {
         reset();
         return countUpTo(Integer.MAX_VALUE, bulkheads.largeSummaries());
     }
 
-    /** A client that is slow to take the answer must not keep the counts in memory. */
+    /** A client that is slow to read the response must not keep the counts in memory. */
     private ByteBuf finish() {
         ByteBuf json = JsonBody.object(summary);
         reset();

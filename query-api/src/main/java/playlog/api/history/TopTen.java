@@ -10,7 +10,7 @@ import java.util.TreeSet;
 
 /**
  * The ten most played names; a tie goes to the name that sorts first. Counts are kept under a 64-bit hash and only
- * the leaders keep their texts, so long names cost no memory. That is enough, because a name can only enter the top
+ * the top ten keep their texts, so long names cost no memory. That is enough, because a name can only enter the top
  * ten at the moment it is counted.
  */
 final class TopTen {

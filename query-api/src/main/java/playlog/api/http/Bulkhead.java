@@ -22,19 +22,19 @@ import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 
 /**
- * Lets a fixed number of reads run at once, which bounds the rows in memory and the load on Cassandra. The others wait,
- * and are taken round robin by key: the user or catalog list they read. A read keeps its place until it ends, even if
- * its client has gone.
+ * Limits concurrent reads to a fixed number of permits, which bounds the rows in memory and the load on Cassandra. The
+ * others queue, and are served round robin by key: the user or catalog list they read. A read holds its permit until it
+ * ends, even if its client has disconnected.
  *
- * <p>A key has one place until one of its reads succeeds. Otherwise a burst would have Cassandra scan the same
+ * <p>A key has one permit until one of its reads succeeds. Otherwise a burst would have Cassandra scan the same
  * tombstones many times at once, each too slowly to be refused before it times out.
  */
 public final class Bulkhead {
     /**
-     * @param widthPerKey the most places that one key's reads can have
+     * @param widthPerKey the most permits that one key can hold
      * @param widthPerQuickKey the same while its reads are quick, so that a popular key need not queue
      * @param patience how long a new request waits before it is shed
-     * @param room how many may wait before new requests are shed at once; one key can fill half of what others leave
+     * @param room how many may queue before new requests are shed at once; one key can fill half of what others leave
      */
     record Limits(int permits, int permitsPerKey, int permitsPerQuickKey, Duration maxWait, int queueCapacity) {
         Limits(int permits, int permitsPerKey, Duration maxWait, int queueCapacity) {
@@ -50,10 +50,10 @@ public final class Bulkhead {
     private final LongSupplier nanoClock;
     private final Multiset<Object> running = HashMultiset.create();
 
-    /** The places that a key may have, by its last read that succeeded since it was idle. */
+    /** Each active key's permit limit, set by the latency of its last successful read. */
     private final Map<Object, Integer> permitsByKey = new HashMap<>();
 
-    /** Keys are in the order of their turns. */
+    /** In round-robin order. */
     private final Map<Object, Set<Runnable>> waiting = new LinkedHashMap<>();
 
     private int waitingCount;
@@ -68,17 +68,17 @@ public final class Bulkhead {
         this.nanoClock = nanoClock;
     }
 
-    /** Runs the read, or fails as overloaded if its turn does not come in time. */
+    /** Runs the read, or fails as overloaded if it gets no permit within {@code maxWait}. */
     public <T> Mono<T> admit(Object key, Supplier<CompletionStage<T>> read) {
         return Mono.fromFuture(() -> submit(key, read, true));
     }
 
-    /** Runs the read however long it must wait, because its request is under way. */
+    /** Runs the read however long it must wait, because its request is already in flight. */
     <T> Mono<T> readmit(Object key, Supplier<CompletionStage<T>> read) {
         return Mono.fromFuture(() -> submit(key, read, false));
     }
 
-    /** Like {@link #admit}, for a series of steps, which stops and gives up its place when its client goes. */
+    /** Like {@link #admit}, for a series of steps, which stops and releases its permit when cancelled. */
     public Mono<Void> admitSteps(Object key, Mono<Void> steps) {
         Sinks.Empty<Void> cancelled = Sinks.empty();
         return admit(key, () -> steps.takeUntilOther(cancelled.asMono()).toFuture())
@@ -98,7 +98,7 @@ public final class Bulkhead {
                     () -> dequeue(key, start) && result.completeExceptionally(Problem.overloaded()),
                     limits.maxWait().toMillis(),
                     MILLISECONDS);
-            // A deadline left waiting would keep the result in memory.
+            // A pending timer would keep the result in memory.
             unused = result.whenComplete((value, failure) -> deadline.cancel(false));
         }
         return result;
@@ -170,7 +170,7 @@ public final class Bulkhead {
     }
 
     private void startFirst(Object key) {
-        // Putting it back sends the key to the end of the round.
+        // Reinserting moves the key to the back of the round-robin order.
         Set<Runnable> queue = requireNonNull(waiting.remove(key));
         waiting.put(key, queue);
         Runnable start = queue.iterator().next();

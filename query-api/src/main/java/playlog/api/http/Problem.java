@@ -6,7 +6,7 @@ import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import org.jspecify.annotations.Nullable;
 
-/** A refusal, sent as an RFC 9457 problem document. It never quotes a value from the request. */
+/** An error response, sent as an RFC 9457 problem document. It never quotes a value from the request. */
 public final class Problem extends RuntimeException {
     private static final long serialVersionUID = 1;
 
@@ -19,7 +19,7 @@ public final class Problem extends RuntimeException {
     }
 
     private Problem(HttpResponseStatus status, String detail, @Nullable String parameter) {
-        // No stack trace: refusing must stay cheap under overload.
+        // No stack trace: shedding must stay cheap under overload.
         super(detail, null, false, false);
         this.status = status.code();
         this.detail = detail;

@@ -40,7 +40,7 @@ public final class QueryParameters {
 
     private final Map<String, String> values = new HashMap<>();
 
-    /** Reads the text after the question mark, which may hold each known parameter once. */
+    /** Parses a query string, which may hold each known parameter once. */
     public QueryParameters(String query, List<String> known) {
         decode(query).forEach((name, given) -> {
             if (!known.contains(name)) {

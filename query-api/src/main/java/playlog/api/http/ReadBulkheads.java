@@ -12,11 +12,12 @@ import playlog.cassandra.select.TooManyTombstonesException;
 import reactor.core.publisher.Mono;
 
 /**
- * A gate for each kind of work, so that a slow kind never holds up a quicker one. A play takes up to 12 KiB of heap, so
- * reads hold up to 150 MiB, and the counts of summaries up to 60 MiB.
+ * A bulkhead for each kind of work, so that a slow kind never blocks a quicker one. A play takes up to 12 KiB of heap,
+ * so reads hold up to 150 MiB, and the counts of summaries up to 60 MiB.
  *
  * @param sliced for the reads that meet too many tombstones
- * @param summaries bounds the counts that summaries keep between their reads, which pass the other gates one by one
+ * @param summaries bounds the counts that summaries keep between their reads, each of which takes a permit from one of
+ *     the above
  * @param largeSummaries does the same for months with more plays than a listener can reach
  */
 public record ReadBulkheads(
@@ -30,7 +31,7 @@ public record ReadBulkheads(
         CompletionStage<T> run(BooleanSupplier maySlice);
     }
 
-    /** Slow work may queue for only part of the requests that can be under way. */
+    /** Slow work may queue for only part of the requests that can be in flight. */
     public ReadBulkheads(ScheduledExecutorService executor, int maxRequests) {
         this(
                 new Bulkhead(new Limits(64, 8, 64, MAX_WAIT, Integer.MAX_VALUE), executor),
@@ -45,7 +46,7 @@ public record ReadBulkheads(
         return submit(rows, read, (bulkhead, task) -> bulkhead.admit(key, task));
     }
 
-    /** Runs a further read of a request, which waits for as long as it must. */
+    /** Runs a further read of a request, which is never shed. */
     public <T> Mono<T> readmit(Object key, int rows, Read<T> read) {
         return submit(rows, read, (bulkhead, task) -> bulkhead.readmit(key, task));
     }

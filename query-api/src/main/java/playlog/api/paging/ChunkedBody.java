@@ -50,7 +50,7 @@ public abstract sealed class ChunkedBody<T> permits PageBody, NdjsonBody {
         return finished;
     }
 
-    /** The most items that the next piece can hold. */
+    /** The most items that the next chunk can hold. */
     int rows() {
         return (int) Math.min(remaining, rowsPerChunk);
     }

@@ -15,8 +15,9 @@ import playlog.cassandra.select.PageKey;
 import playlog.model.PlayKey;
 
 /**
- * A position as URL-safe text. Its checksum also covers the name of the list it belongs to, so a damaged cursor and
- * one from another list are both refused. It grants nothing and so needs no key, and any instance can read it.
+ * A {@link PageKey} as URL-safe text. Its checksum also covers the name of the list it belongs to, so a damaged cursor
+ * and one from another list are both refused. It grants nothing and so needs no signature, and any instance can read
+ * it.
  */
 public final class Cursor {
     private static final int FIXED_BYTES = Long.BYTES + 3 * Integer.BYTES + 3 * Short.BYTES;
@@ -59,7 +60,7 @@ public final class Cursor {
         return Base64.getUrlEncoder().withoutPadding().encodeToString(cursor);
     }
 
-    /** The position, or null unless the text is exactly what {@link #encode} makes of one for this list. */
+    /** The page key, or null unless the text is exactly what {@link #encode} makes of one for this list. */
     public static @Nullable PageKey decode(String list, String text) {
         try {
             ByteBuffer bytes = ByteBuffer.wrap(Base64.getUrlDecoder().decode(text));

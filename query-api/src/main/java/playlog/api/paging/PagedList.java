@@ -23,7 +23,7 @@ public record PagedList<T>(String name, Kind<T> kind, Source<T> source) {
 
     public interface Source<T> {
         /**
-         * The first {@code count} items after the position, or all of them if there are fewer.
+         * The first {@code count} items after the page key, or all of them if there are fewer.
          *
          * @param maySlice whether to go on in slices where there are too many tombstones, which is slow, or to fail
          */
@@ -38,7 +38,7 @@ public record PagedList<T>(String name, Kind<T> kind, Source<T> source) {
      * What lists of one type of item share.
      *
      * @param key the name of the array in a page
-     * @param between a position at or after the first item and before the second
+     * @param between a page key at or after the first item and before the second
      */
     public record Kind<T>(String key, ItemWriter<T> writer, BiFunction<T, T, PageKey> between) {
         public static final Kind<Play> PLAYS =
@@ -50,7 +50,7 @@ public record PagedList<T>(String name, Kind<T> kind, Source<T> source) {
         public static final Kind<TrackWithGenre> TRACKS =
                 new Kind<>("tracks", Kind::writeTrack, (last, next) -> PageKey.of(last.track()));
 
-        /** Outside a tie the time is enough, which keeps cursors short and titles out of URLs. */
+        /** Unless two plays share a timestamp, the time is enough, which keeps cursors short and titles out of URLs. */
         private static PageKey betweenPlays(Play last, Play next) {
             return last.timestamp().equals(next.timestamp()) ? PageKey.of(last) : PageKey.before(last.timestamp());
         }

@@ -14,7 +14,7 @@ import playlog.api.http.ReadBulkheads;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.server.HttpServerResponse;
 
-/** Sends the answer to one query, with each read passing a gate. */
+/** Sends the response to one request. Every read goes through a bulkhead. */
 public record Responder(HttpServerResponse response, ReadBulkheads bulkheads) {
     public static final String NDJSON = "application/x-ndjson";
 
@@ -58,7 +58,7 @@ public record Responder(HttpServerResponse response, ReadBulkheads bulkheads) {
                 .then();
     }
 
-    /** Reads each piece only once the socket has taken the one before it. */
+    /** Reads each chunk only once the previous one is written to the socket. */
     private Mono<Void> stream(String type, ByteBuf first, ChunkedBody<?> body) {
         Mono<Void> headers = response.header(HttpHeaderNames.CONTENT_TYPE, type)
                 .sendHeaders()

@@ -13,11 +13,11 @@ import playlog.cassandra.select.TooManyTombstonesException;
 import playlog.runtime.LogThrottle;
 import reactor.netty.channel.AbortedException;
 
-/** Turns whatever went wrong into a problem for the client, and tells the operator, though not for every request. */
+/** Maps a failure to a problem for the client, and logs it, throttled by exception class. */
 final class ErrorMapper {
     private static final Logger LOG = LoggerFactory.getLogger(ErrorMapper.class);
 
-    /** The status under which nginx made "the client hung up" known. It shows only in metrics. */
+    /** nginx's status for a client that disconnected. It shows only in metrics. */
     static final HttpResponseStatus CLIENT_GONE = new HttpResponseStatus(499, "Client Closed Request");
 
     private final Map<Class<?>, LogThrottle> throttles = new ConcurrentHashMap<>();
@@ -29,7 +29,7 @@ final class ErrorMapper {
         if (failure instanceof AbortedException || failure instanceof IOException) {
             return new Problem(CLIENT_GONE, "The connection was closed.");
         }
-        // Messages can quote what was being read, so only a failure's type and place are logged.
+        // Messages can quote what was being read, so only a failure's type and stack trace are logged.
         if (failure instanceof DriverException || failure instanceof TooManyTombstonesException) {
             if (isDue(failure)) {
                 LOG.warn(

@@ -15,7 +15,7 @@ import java.util.stream.LongStream;
 
 /** Counts and times requests, by route and status. */
 final class RequestMetrics {
-    /** The label of every path that reads no data, so that strangers cannot add series. */
+    /** The label of every path that reads no data, so that clients cannot raise the cardinality. */
     static final String OTHER = "other";
 
     private static final Duration[] BUCKETS = LongStream.of(
@@ -34,7 +34,7 @@ final class RequestMetrics {
         Gauge.builder("playlog.api.requests.in.flight", inFlight::get)
                 .description("Requests being answered")
                 .register(registry);
-        // A rate misses the first errors of a series that did not start at 0.
+        // Prometheus's rate() misses the first errors of a series that did not start at 0.
         for (String route : routes) {
             IntStream.of(200, 500, 503).forEach(status -> timer(route, status));
         }

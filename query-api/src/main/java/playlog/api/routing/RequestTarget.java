@@ -9,7 +9,7 @@ public record RequestTarget(String path, String query) {
     private static final String USERS = "/v1/users/";
 
     static RequestTarget of(String uri) {
-        // A request meant for a proxy names the whole URL.
+        // The absolute form, as sent to a proxy, includes the scheme and the host.
         String local = uri.startsWith("/") ? uri : uri.replaceFirst("^\\w+://[^/?]*", "");
         int mark = local.indexOf('?');
         return mark < 0

@@ -26,7 +26,7 @@ import reactor.core.publisher.Mono;
 import reactor.netty.http.server.HttpServerRequest;
 import reactor.netty.http.server.HttpServerResponse;
 
-/** Takes every request from its checks to its answer or its problem. */
+/** Checks, authenticates and dispatches each request, and sends any failure as a problem document. */
 public final class Router {
     private static final AsciiString CONTENT_TYPE_OPTIONS = AsciiString.cached("x-content-type-options");
 
@@ -74,7 +74,7 @@ public final class Router {
         private final @Nullable Route<?> route;
         private final long start = System.nanoTime();
 
-        /** How it ended, for the metrics. */
+        /** For the metrics. A cancelled request keeps the initial value. */
         private volatile HttpResponseStatus status = ErrorMapper.CLIENT_GONE;
 
         Exchange(HttpServerRequest request, HttpServerResponse response, RequestTarget target) {

@@ -70,7 +70,7 @@ public final class InMemoryTables {
         return (after, count, maySlice) -> history.read(USER, range, after, count, maySlice);
     }
 
-    /** The reads since this was last asked. */
+    /** The number of reads since the last call. */
     int takeReads() {
         int taken = reads;
         reads = 0;
