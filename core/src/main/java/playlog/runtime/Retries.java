@@ -14,14 +14,14 @@ public final class Retries {
     private Retries() {}
 
     /**
-     * Blocks until the call succeeds. It throws a failure that is not retriable at once, and a retriable one when the
+     * Blocks until the call succeeds. It throws the first failure that is not retriable, or the last one when the
      * retries run out.
      */
-    public static void await(Runnable call, Predicate<Throwable> isMomentary) {
+    public static void await(Runnable call, Predicate<Throwable> isRetriable) {
         Mono.fromRunnable(call)
                 .retryWhen(Retry.fixedDelay(RETRIES, PAUSE)
                         .scheduler(Schedulers.boundedElastic())
-                        .filter(isMomentary)
+                        .filter(isRetriable)
                         .onRetryExhaustedThrow((retry, last) -> last.failure()))
                 .block();
     }

@@ -17,8 +17,8 @@ public record ClusteringColumn(String name, boolean descends, ColumnRange all, F
     }
 
     /** What comes after the page key's value in the range. */
-    ColumnRange after(PageKey position, ColumnRange range) {
-        return descends ? range.below(value.apply(position.key())) : range.above(value.apply(position.key()));
+    ColumnRange after(PageKey pageKey, ColumnRange range) {
+        return descends ? range.below(value.apply(pageKey.key())) : range.above(value.apply(pageKey.key()));
     }
 
     /** The range's parts in the order of the rows. */

@@ -8,8 +8,8 @@ import playlog.model.Track;
 import playlog.model.TrackKey;
 
 /**
- * The clustering key after which a read resumes. Every cursor has the shape of a play's key, and those of the
- * catalog use a part of it.
+ * The clustering key after which a read resumes. Every cursor has the shape of a play's key, and those of the catalog
+ * use a part of it.
  */
 public record PageKey(PlayKey key) {
     public static PageKey of(Play play) {

@@ -31,10 +31,10 @@ import reactor.core.publisher.Sinks;
  */
 public final class Bulkhead {
     /**
-     * @param widthPerKey the most permits that one key can hold
-     * @param widthPerQuickKey the same while its reads are quick, so that a popular key need not queue
-     * @param patience how long a new request waits before it is shed
-     * @param room how many may queue before new requests are shed at once; one key can fill half of what others leave
+     * @param permitsPerKey the most permits that one key can hold
+     * @param permitsPerQuickKey the same while its reads are quick, so that a popular key need not queue
+     * @param maxWait how long a new request waits before it is shed
+     * @param queueCapacity beyond this new requests are shed at once; one key can fill half of what others leave
      */
     record Limits(int permits, int permitsPerKey, int permitsPerQuickKey, Duration maxWait, int queueCapacity) {
         Limits(int permits, int permitsPerKey, Duration maxWait, int queueCapacity) {
