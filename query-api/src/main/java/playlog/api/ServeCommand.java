@@ -1,5 +1,6 @@
 package playlog.api;
 
+import com.google.common.collect.Iterables;
 import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.util.concurrent.GlobalEventExecutor;
 import java.time.Duration;
@@ -12,10 +13,14 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import playlog.api.auth.AuthOptions;
 import playlog.api.auth.Authenticator;
-import playlog.api.http.ClientGuard;
+import playlog.api.catalog.CatalogHandlers;
+import playlog.api.history.UserHandlers;
+import playlog.api.http.BareErrorHandler;
+import playlog.api.http.IdleTimeoutHandler;
 import playlog.api.http.ReadBulkheads;
-import playlog.api.http.Router;
+import playlog.api.routing.Router;
 import playlog.cassandra.CassandraOptions;
+import playlog.cassandra.KeyspaceSession;
 import playlog.cassandra.schema.SchemaValidator;
 import playlog.cli.UsageException;
 import playlog.runtime.Health;
@@ -34,7 +39,7 @@ public final class ServeCommand implements Service {
     private static final int MAX_CONNECTIONS = 4096;
     private static final Duration DRAIN_LIMIT = Duration.ofSeconds(5);
 
-    /** HTTP and the driver each get half of the cores. More threads than cores would only add switches. */
+    /** HTTP and the driver each get half of the cores. More threads than cores would only add context switches. */
     private static final int THREADS = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
 
     private static final Map<String, Object> DRIVER_TUNING = Map.of(
@@ -66,7 +71,7 @@ public final class ServeCommand implements Service {
     private Duration clientTimeout;
 
     @Mixin
-    private AuthOptions accessOptions;
+    private AuthOptions auth;
 
     @Mixin
     private CassandraOptions cassandra;
@@ -74,18 +79,22 @@ public final class ServeCommand implements Service {
     @Override
     public void serve() throws InterruptedException {
         checkNumbers();
-        Authenticator authenticator = accessOptions.forHost(host);
+        Authenticator authenticator = auth.forHost(host);
         Health health = new Health(CASSANDRA);
-        HealthRoutes probes = new HealthRoutes(health);
+        HealthRoutes healthRoutes = new HealthRoutes(health);
         LoopResources loops = LoopResources.create("http", THREADS, true);
         try {
             Router router = new Router(
-                    probes, authenticator, new ReadBulkheads(loops.onServer(true), maxRequests), maxRequests);
+                    Iterables.concat(UserHandlers.ROUTES, CatalogHandlers.ROUTES),
+                    healthRoutes,
+                    authenticator,
+                    new ReadBulkheads(loops.onServer(true), maxRequests),
+                    maxRequests);
             DisposableServer server = HealthRoutes.bind(server(loops).handle(router::handle), host, port);
-            try (Queries queries =
-                    SchemaValidator.open(() -> cassandra.connect(DRIVER_TUNING, probes.meters()), Queries::new)) {
-                router.open(queries);
-                health.watch(CASSANDRA, queries.database()::isConnected);
+            try (KeyspaceSession database = SchemaValidator.open(
+                    () -> cassandra.connect(DRIVER_TUNING, healthRoutes.meters()),
+                    session -> bindHandlers(router, session))) {
+                health.watch(CASSANDRA, database::isConnected);
                 LOG.info(
                         "Serving on {}:{}, {} authentication.",
                         host,
@@ -98,16 +107,26 @@ public final class ServeCommand implements Service {
         }
     }
 
+    private static KeyspaceSession bindHandlers(Router router, KeyspaceSession database) {
+        // Preparing can fail, which closes the session, so nothing is bound until both are prepared.
+        UserHandlers users = new UserHandlers(database);
+        CatalogHandlers catalog = new CatalogHandlers(database);
+        router.bind(UserHandlers.ROUTES, users);
+        router.bind(CatalogHandlers.ROUTES, catalog);
+        return database;
+    }
+
     private HttpServer server(LoopResources loops) {
         return HttpServer.create()
                 .runOn(loops)
                 .maxConnections(MAX_CONNECTIONS)
-                // With a group to look through, stopping waits for the requests under way.
+                // Reactor Netty drains in-flight requests at shutdown only if it has a channel group.
                 .channelGroup(new DefaultChannelGroup(GlobalEventExecutor.INSTANCE))
-                .httpRequestDecoder(decoder -> decoder.maxInitialLineLength(ClientGuard.MAX_LINE_BYTES)
-                        .maxHeaderSize(ClientGuard.MAX_HEADER_BYTES))
-                .doOnChannelInit((observer, channel, address) ->
-                        channel.pipeline().addAfter(NettyPipeline.HttpCodec, "guard", new ClientGuard(clientTimeout)));
+                .httpRequestDecoder(decoder -> decoder.maxInitialLineLength(BareErrorHandler.MAX_LINE_BYTES)
+                        .maxHeaderSize(BareErrorHandler.MAX_HEADER_BYTES))
+                .doOnChannelInit((observer, channel, address) -> channel.pipeline()
+                        .addAfter(NettyPipeline.HttpCodec, "idleTimeout", new IdleTimeoutHandler(clientTimeout))
+                        .addAfter(NettyPipeline.HttpCodec, "bareErrors", new BareErrorHandler()));
     }
 
     private static void runUntilStopped(DisposableServer server) throws InterruptedException {

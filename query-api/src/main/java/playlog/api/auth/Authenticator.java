@@ -15,7 +15,7 @@ import playlog.api.http.Problem;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.server.HttpServerRequest;
 
-/** Decides whether a request is answered, and as whom. */
+/** Finds a request's principal from its bearer token. Without authentication it checks the Host header instead. */
 public final class Authenticator {
     private static final String BEARER = "Bearer ";
     private static final Mono<Principal> TRUSTED = Mono.just(Principal.TRUSTED);
@@ -35,16 +35,16 @@ public final class Authenticator {
         return token == null && jwtVerifier == null;
     }
 
-    /** Otherwise any web page could point its own name at this address and read an open API through the browser. */
+    /** Prevents DNS rebinding, by which any web page could read an open API through the browser. */
     public void checkHost(HttpServerRequest request) {
-        if (isOpen() && !isOwn(request)) {
+        if (isOpen() && !isAllowedHost(request)) {
             throw new Problem(
                     HttpResponseStatus.FORBIDDEN,
                     "Without authentication this API answers only its own host names. Add this one to --allowed-hosts.");
         }
     }
 
-    public Mono<Principal> identify(HttpHeaders headers) {
+    public Mono<Principal> authenticate(HttpHeaders headers) {
         if (isOpen()) {
             return TRUSTED;
         }
@@ -53,17 +53,17 @@ public final class Authenticator {
             throw new Problem(HttpResponseStatus.UNAUTHORIZED, "Send a token as Authorization: Bearer TOKEN.");
         }
         String presented = header.substring(BEARER.length()).strip();
-        // This comparison's time depends only on its first argument.
+        // Constant time with respect to the secret: the duration depends only on the first argument.
         if (MessageDigest.isEqual(presented.getBytes(UTF_8), token)) {
             return TRUSTED;
         }
         if (jwtVerifier == null) {
-            throw refused();
+            throw invalidToken();
         }
-        return jwtVerifier.identify(presented);
+        return jwtVerifier.authenticate(presented);
     }
 
-    static Problem refused() {
+    static Problem invalidToken() {
         return new Problem(HttpResponseStatus.UNAUTHORIZED, "The token is wrong or has expired.");
     }
 
@@ -77,7 +77,7 @@ public final class Authenticator {
         return colon < 0 || colon != name.lastIndexOf(':') ? name : name.substring(0, colon);
     }
 
-    private boolean isOwn(HttpServerRequest request) {
+    private boolean isAllowedHost(HttpServerRequest request) {
         String name = hostName(request.requestHeaders().get(HttpHeaderNames.HOST, ""));
         return hostNames.contains(name)
                 || (request.connectionHostAddress() instanceof InetSocketAddress local

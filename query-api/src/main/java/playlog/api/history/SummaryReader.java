@@ -14,8 +14,8 @@ import playlog.cassandra.select.PageKey;
 import playlog.model.Play;
 import reactor.core.publisher.Mono;
 
-/** Feeds one summary its month's plays, a read at a time, each of which takes its turn with other requests' reads. */
-public final class SummaryReader {
+/** Reads a month's plays into a summary. Each read queues for its own permit, so other requests can interleave. */
+final class SummaryReader {
     static final int ROWS_PER_READ = 1000;
 
     /** More than non-stop listening can reach in a month. Their counts take about 1 MiB. */
@@ -28,7 +28,7 @@ public final class SummaryReader {
     private @Nullable PageKey after;
     private boolean finished;
 
-    public SummaryReader(ReadBulkheads bulkheads, PagedList<Play> plays, YearMonth month) {
+    SummaryReader(ReadBulkheads bulkheads, PagedList<Play> plays, YearMonth month) {
         this.bulkheads = bulkheads;
         this.plays = plays;
         this.month = month;
@@ -36,7 +36,7 @@ public final class SummaryReader {
     }
 
     /** The summary as JSON. */
-    public Mono<ByteBuf> read() {
+    Mono<ByteBuf> read() {
         return bulkheads
                 .admit(plays.name(), ROWS_PER_READ, this::countNext)
                 .then(Mono.defer(() -> finished ? Mono.empty() : countUpTo(ORDINARY_PLAYS, bulkheads.summaries())))
@@ -45,13 +45,13 @@ public final class SummaryReader {
                 .doOnError(failure -> reset());
     }
 
-    /** Starts again, so as to hold neither memory nor an ordinary summary's place while it waits. */
+    /** Starts again, so as to hold neither memory nor an ordinary summary's permit while it waits. */
     private Mono<Void> countAsLarge() {
         reset();
         return countUpTo(Integer.MAX_VALUE, bulkheads.largeSummaries());
     }
 
-    /** A client that is slow to take the answer must not keep the counts in memory. */
+    /** A client that is slow to read the response must not keep the counts in memory. */
     private ByteBuf finish() {
         ByteBuf json = JsonBody.object(summary);
         reset();

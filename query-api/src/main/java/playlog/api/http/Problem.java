@@ -6,7 +6,7 @@ import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import org.jspecify.annotations.Nullable;
 
-/** A refusal, sent as an RFC 9457 problem document. It never quotes a value from the request. */
+/** An error response, sent as an RFC 9457 problem document. It never quotes a value from the request. */
 public final class Problem extends RuntimeException {
     private static final long serialVersionUID = 1;
 
@@ -19,7 +19,7 @@ public final class Problem extends RuntimeException {
     }
 
     private Problem(HttpResponseStatus status, String detail, @Nullable String parameter) {
-        // No stack trace: refusing must stay cheap under overload.
+        // No stack trace: shedding must stay cheap under overload.
         super(detail, null, false, false);
         this.status = status.code();
         this.detail = detail;
@@ -30,7 +30,7 @@ public final class Problem extends RuntimeException {
         return new Problem(HttpResponseStatus.BAD_REQUEST, parameter + ": " + problem, parameter);
     }
 
-    static Problem notFound(String detail) {
+    public static Problem notFound(String detail) {
         return new Problem(HttpResponseStatus.NOT_FOUND, detail);
     }
 
@@ -38,16 +38,16 @@ public final class Problem extends RuntimeException {
         return new Problem(HttpResponseStatus.SERVICE_UNAVAILABLE, cause + " Try again shortly.");
     }
 
-    static Problem overloaded() {
+    public static Problem overloaded() {
         return unavailable("Too many requests are under way.");
     }
 
-    HttpResponseStatus status() {
+    public HttpResponseStatus status() {
         return HttpResponseStatus.valueOf(status);
     }
 
     /** Sets the headers that go with this problem and returns its document. */
-    ByteBuf describe(HttpHeaders headers) {
+    public ByteBuf describe(HttpHeaders headers) {
         headers.set(HttpHeaderNames.CONTENT_TYPE, "application/problem+json");
         switch (status) {
             case 401 -> headers.set(HttpHeaderNames.WWW_AUTHENTICATE, "Bearer");

@@ -17,9 +17,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import playlog.api.history.TimeRange;
-import playlog.api.paging.Cursor;
-import playlog.cassandra.select.PageKey;
 import playlog.format.Field;
 import playlog.format.InvalidEventException;
 import playlog.format.RawFields;
@@ -39,11 +36,11 @@ public final class QueryParameters {
     private static final Pattern EPOCH = Pattern.compile("\\d{1,19}(\\.\\d{1,9})?");
 
     /** An offset's plus sign, sent unescaped, arrives as a space. */
-    private static final Pattern LOST_PLUS = Pattern.compile("(:[\\d.]+) (\\d\\d(:?\\d\\d)?)$");
+    private static final Pattern UNESCAPED_PLUS = Pattern.compile("(:[\\d.]+) (\\d\\d(:?\\d\\d)?)$");
 
     private final Map<String, String> values = new HashMap<>();
 
-    /** Reads the text after the question mark, which may hold each known parameter once. */
+    /** Parses a query string, which may hold each known parameter once. */
     public QueryParameters(String query, List<String> known) {
         decode(query).forEach((name, given) -> {
             if (!known.contains(name)) {
@@ -78,7 +75,7 @@ public final class QueryParameters {
         }
     }
 
-    int limit() {
+    public int limit() {
         String text = values.get("limit");
         if (text == null) {
             return DEFAULT_LIMIT;
@@ -91,17 +88,8 @@ public final class QueryParameters {
         return digits.length() > 9 ? MAX_LIMIT : Math.min(Integer.parseInt(digits), MAX_LIMIT);
     }
 
-    @Nullable
-    PageKey cursor(String list) {
-        String text = values.get("cursor");
-        if (text == null) {
-            return null;
-        }
-        PageKey position = Cursor.decode(list, text);
-        if (position == null) {
-            throw Problem.invalid("cursor", "is damaged or belongs to another query; pass next_cursor unchanged");
-        }
-        return position;
+    public @Nullable String cursor() {
+        return values.get("cursor");
     }
 
     public @Nullable YearMonth month() {
@@ -112,17 +100,7 @@ public final class QueryParameters {
         return text == null ? null : YearMonth.parse(text);
     }
 
-    /** What {@code month}, {@code from} and {@code to} together allow. */
-    public TimeRange range() {
-        TimeRange range = new TimeRange(instant("from", Instant.MIN), instant("to", Instant.MAX));
-        if (range.from().isAfter(range.to())) {
-            throw Problem.invalid("from", "is later than to");
-        }
-        YearMonth month = month();
-        return month == null ? range : range.within(TimeRange.of(month));
-    }
-
-    private Instant instant(String name, Instant otherwise) {
+    public Instant instant(String name, Instant otherwise) {
         String text = values.get(name);
         try {
             return text == null ? otherwise : parseInstant(text);
@@ -138,7 +116,7 @@ public final class QueryParameters {
             return LocalDate.parse(text).atStartOfDay().toInstant(UTC);
         }
         if (!EPOCH.matcher(text).matches()) {
-            return Timestamps.parse(LOST_PLUS.matcher(text).replaceFirst("$1+$2"));
+            return Timestamps.parse(UNESCAPED_PLUS.matcher(text).replaceFirst("$1+$2"));
         }
         Instant instant = Timestamps.ofEpoch(new BigDecimal(text));
         if (instant.isBefore(Play.EARLIEST)) {

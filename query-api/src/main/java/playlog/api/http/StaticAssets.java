@@ -11,7 +11,7 @@ import reactor.core.publisher.Mono;
 import reactor.netty.http.server.HttpServerResponse;
 
 /** The packaged files. They hold no data, so they need no token. */
-final class StaticAssets {
+public final class StaticAssets {
     private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
             + "img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 
@@ -31,14 +31,16 @@ final class StaticAssets {
             "/openapi.yaml",
             Asset.of("application/yaml", "openapi.yaml"));
 
-    boolean has(String path) {
+    public boolean has(String path) {
         return byPath.containsKey(path);
     }
 
-    Mono<Void> send(String path, HttpServerResponse response) {
+    public Mono<Void> send(String path, HttpServerResponse response) {
         Asset asset = requireNonNull(byPath.get(path));
-        response.header(HttpHeaderNames.CONTENT_SECURITY_POLICY, POLICY).header("referrer-policy", "no-referrer");
-        return Responder.send(
-                response, asset.type(), Unpooled.wrappedBuffer(asset.text().getBytes(UTF_8)));
+        return response.header(HttpHeaderNames.CONTENT_SECURITY_POLICY, POLICY)
+                .header("referrer-policy", "no-referrer")
+                .header(HttpHeaderNames.CONTENT_TYPE, asset.type())
+                .sendObject(Unpooled.wrappedBuffer(asset.text().getBytes(UTF_8)))
+                .then();
     }
 }

@@ -15,109 +15,84 @@ import playlog.cassandra.select.PageKey;
 import playlog.format.json.JsonEventWriter;
 
 /**
- * The body of a page or an export, made one piece for each read. An ordinary page is a single piece. Rows that do not
- * fit a piece are dropped and read again later, so a slow client holds one piece and no more, whatever it asked for.
+ * A list as a response body, with one chunk for each read. An ordinary page is a single chunk. Rows that do not fit a
+ * chunk are dropped and read again later, so a slow client holds at most one chunk, whatever it asked for.
  */
-public final class ChunkedBody<T> {
-    /** Room for 1,000 plays with texts of ordinary length. */
-    public static final int PIECE_BYTES = 256 * 1024;
+public abstract sealed class ChunkedBody<T> permits PageBody, NdjsonBody {
+    /** Enough for 1,000 plays with texts of ordinary length. */
+    public static final int CHUNK_BYTES = 256 * 1024;
 
-    private static final String LINE_END = "}\n";
-
-    private final PagedList<T> listing;
-    private final boolean export;
+    final PagedList<T> list;
     private @Nullable PageKey after;
     private long remaining;
-    private int rowsPerPiece = QueryParameters.MAX_LIMIT;
+    private int rowsPerChunk = QueryParameters.MAX_LIMIT;
     private boolean started;
     private boolean finished;
 
-    private ChunkedBody(PagedList<T> listing, boolean export, @Nullable PageKey after, long remaining) {
-        this.listing = listing;
-        this.export = export;
+    ChunkedBody(PagedList<T> list, @Nullable PageKey after, long limit) {
+        this.list = list;
         this.after = after;
-        this.remaining = remaining;
+        remaining = limit;
     }
 
-    /** A JSON object with up to {@code limit} items and the cursor to those after them. */
-    public static <T> ChunkedBody<T> page(PagedList<T> listing, @Nullable PageKey after, int limit) {
-        return new ChunkedBody<>(listing, false, after, limit);
-    }
+    /** The text that a chunk starts with. */
+    abstract String prefix(boolean firstChunk);
 
-    /** Every item, one a line. */
-    public static <T> ChunkedBody<T> export(PagedList<T> listing, @Nullable PageKey after) {
-        return new ChunkedBody<>(listing, true, after, Long.MAX_VALUE);
-    }
+    abstract void writeItem(JsonGenerator json, T item, boolean firstItem) throws IOException;
 
-    public String listName() {
-        return listing.name();
-    }
+    /** The text that the last chunk ends with. {@code next} is null at the end of the list. */
+    abstract String suffix(@Nullable PageKey next);
+
+    /** How many bytes to cut off the end of every chunk but the last, for the next one's prefix to restore. */
+    abstract int withheldBytes();
 
     public boolean isFinished() {
         return finished;
     }
 
-    /** The most items that the next piece can hold. */
-    public int rows() {
-        return (int) Math.min(remaining, rowsPerPiece);
+    /** The most items that the next chunk can hold. */
+    int rows() {
+        return (int) Math.min(remaining, rowsPerChunk);
     }
 
     public CompletionStage<ByteBuf> next(BooleanSupplier maySlice) {
         // The extra row tells whether the list goes on.
-        return listing.source().read(after, rows() + 1, maySlice).thenApply(this::piece);
+        return list.source().read(after, rows() + 1, maySlice).thenApply(this::chunk);
     }
 
-    private ByteBuf piece(List<T> items) {
-        ByteArrayBuilder bytes = new ByteArrayBuilder(Math.min(256 * (items.size() + 1), PIECE_BYTES));
+    private ByteBuf chunk(List<T> items) {
+        ByteArrayBuilder bytes = new ByteArrayBuilder(Math.min(256 * (items.size() + 1), CHUNK_BYTES));
         try (JsonGenerator json = JsonEventWriter.JSON.createGenerator(bytes).setRootValueSeparator(null)) {
-            json.writeRaw(opening());
+            json.writeRaw(prefix(!started));
             int written = 0;
             int most = Math.min(items.size(), rows());
-            while (written < most && bytes.size() + json.getOutputBuffered() < PIECE_BYTES) {
-                write(json, items.get(written), started || written > 0);
+            while (written < most && bytes.size() + json.getOutputBuffered() < CHUNK_BYTES) {
+                writeItem(json, items.get(written), !started && written == 0);
                 written++;
             }
             advance(items, written);
-            if (finished && !export) {
-                json.writeRaw(closing());
+            if (finished) {
+                json.writeRaw(suffix(after));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        ByteBuf piece = Unpooled.wrappedBuffer(bytes.toByteArray());
-        // Until the last piece an export stops inside a line, so a read that fails leaves broken JSON.
-        return export && !finished ? piece.writerIndex(piece.writerIndex() - LINE_END.length()) : piece;
+        ByteBuf chunk = Unpooled.wrappedBuffer(bytes.toByteArray());
+        return finished ? chunk : chunk.writerIndex(chunk.writerIndex() - withheldBytes());
     }
 
-    private String opening() {
-        if (export) {
-            return started ? LINE_END : "";
-        }
-        return started ? "" : "{\"" + listing.kind().key() + "\":[";
-    }
-
-    private void write(JsonGenerator json, T item, boolean follows) throws IOException {
-        if (follows && !export) {
-            json.writeRaw(',');
-        }
+    final void writeObject(JsonGenerator json, T item) throws IOException {
         json.writeStartObject();
-        listing.kind().writer().write(json, item);
+        list.kind().writer().write(json, item);
         json.writeEndObject();
-        if (export) {
-            json.writeRaw('\n');
-        }
     }
 
     private void advance(List<T> items, int written) {
         boolean more = written < items.size();
-        after = more ? listing.kind().between().apply(items.get(written - 1), items.get(written)) : null;
-        rowsPerPiece = written < rows() ? written : Math.min(written + written / 8 + 1, QueryParameters.MAX_LIMIT);
+        after = more ? list.kind().between().apply(items.get(written - 1), items.get(written)) : null;
+        rowsPerChunk = written < rows() ? written : Math.min(written + written / 8 + 1, QueryParameters.MAX_LIMIT);
         remaining -= written;
         started = true;
         finished = !more || remaining == 0;
-    }
-
-    private String closing() {
-        return after == null ? "]}" : "],\"next_cursor\":\"" + Cursor.encode(listing.name(), after) + "\"}";
     }
 }

@@ -9,20 +9,36 @@ import java.util.Base64;
 import java.util.List;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
+import playlog.api.http.Problem;
+import playlog.api.http.QueryParameters;
 import playlog.cassandra.select.PageKey;
 import playlog.model.PlayKey;
 
 /**
- * A position as URL-safe text. Its checksum also covers the name of the list it belongs to, so a damaged cursor and
- * one from another list are both refused. It grants nothing and so needs no key, and any instance can read it.
+ * A {@link PageKey} as URL-safe text. Its checksum also covers the name of the list it belongs to, so a damaged cursor
+ * and one from another list are both refused. It grants nothing and so needs no signature, and any instance can read
+ * it.
  */
 public final class Cursor {
     private static final int FIXED_BYTES = Long.BYTES + 3 * Integer.BYTES + 3 * Short.BYTES;
 
     private Cursor() {}
 
-    static String encode(String list, PageKey position) {
-        PlayKey key = position.key();
+    /** Where the request resumes the list, or null if it has no cursor. */
+    public static @Nullable PageKey requested(QueryParameters query, String list) {
+        String text = query.cursor();
+        if (text == null) {
+            return null;
+        }
+        PageKey pageKey = decode(list, text);
+        if (pageKey == null) {
+            throw Problem.invalid("cursor", "is damaged or belongs to another query; pass next_cursor unchanged");
+        }
+        return pageKey;
+    }
+
+    static String encode(String list, PageKey pageKey) {
+        PlayKey key = pageKey.key();
         List<byte[]> texts = List.of(
                 key.albumTitle().getBytes(UTF_8),
                 key.title().getBytes(UTF_8),
@@ -44,7 +60,7 @@ public final class Cursor {
         return Base64.getUrlEncoder().withoutPadding().encodeToString(cursor);
     }
 
-    /** The position, or null unless the text is exactly what {@link #encode} makes of one for this list. */
+    /** The page key, or null unless the text is exactly what {@link #encode} makes of one for this list. */
     public static @Nullable PageKey decode(String list, String text) {
         try {
             ByteBuffer bytes = ByteBuffer.wrap(Base64.getUrlDecoder().decode(text));
@@ -52,9 +68,9 @@ public final class Cursor {
             int albumYear = bytes.getInt();
             int number = bytes.getInt();
             String albumTitle = text(bytes);
-            PageKey position =
+            PageKey pageKey =
                     new PageKey(new PlayKey(timestamp, text(bytes), text(bytes), albumTitle, albumYear, number));
-            return encode(list, position).equals(text) ? position : null;
+            return encode(list, pageKey).equals(text) ? pageKey : null;
         } catch (IllegalArgumentException | BufferUnderflowException e) {
             return null;
         }

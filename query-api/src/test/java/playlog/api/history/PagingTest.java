@@ -5,6 +5,7 @@ import static java.time.ZoneOffset.UTC;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static playlog.api.history.InMemoryTables.ALL_TIME;
 import static playlog.api.history.InMemoryTables.play;
 import static playlog.api.history.InMemoryTables.series;
 
@@ -26,6 +27,8 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
 import playlog.api.paging.ChunkedBody;
 import playlog.api.paging.Cursor;
+import playlog.api.paging.NdjsonBody;
+import playlog.api.paging.PageBody;
 import playlog.api.paging.PagedList;
 import playlog.api.paging.PagedList.Kind;
 import playlog.cassandra.select.PageKey;
@@ -49,7 +52,7 @@ class PagingTest {
             @ForAll boolean everything,
             @ForAll @IntRange(min = 1, max = 30) int limit) {
         var tables = new InMemoryTables(stored);
-        var range = everything ? TimeRange.ALL : new TimeRange(one, other);
+        var range = everything ? ALL_TIME : new TimeRange(one, other);
         List<Play> expected = tables.plays.stream()
                 .filter(play -> !play.timestamp().isBefore(range.from())
                         && play.timestamp().isBefore(range.to()))
@@ -80,7 +83,7 @@ class PagingTest {
         List<Play> seen = new ArrayList<>();
         PageKey next = null;
         do {
-            Page page = page(tables, TimeRange.ALL, next, limit);
+            Page page = page(tables, ALL_TIME, next, limit);
             seen.addAll(page.plays());
             next = page.next();
             page.plays().forEach(tables.plays::remove);
@@ -96,9 +99,9 @@ class PagingTest {
     void aPageThatOneMonthFillsCostsOneRead() {
         var tables = new InMemoryTables(series("2024-05-01T00:00:00Z", 2001, "Time"));
 
-        Page first = page(tables, TimeRange.ALL, null, 1000);
+        Page first = page(tables, ALL_TIME, null, 1000);
         assertThat(tables.takeReads()).isOne();
-        assertThat(page(tables, TimeRange.ALL, first.next(), 1000).plays()).hasSize(1000);
+        assertThat(page(tables, ALL_TIME, first.next(), 1000).plays()).hasSize(1000);
         assertThat(tables.takeReads()).isOne();
     }
 
@@ -106,7 +109,7 @@ class PagingTest {
     void aDormantUserStartsAtTheIndexUntilTheyPlayAgain() {
         var tables = new InMemoryTables(series("2009-05-01T00:00:00Z", 10, "Time"));
         IntSupplier cost = () -> {
-            assertThat(page(tables, TimeRange.ALL, null, 1).plays()).containsExactly(tables.plays.first());
+            assertThat(page(tables, ALL_TIME, null, 1).plays()).containsExactly(tables.plays.first());
             return tables.takeReads();
         };
 
@@ -120,30 +123,30 @@ class PagingTest {
         List<Play> early = series("2024-06-01T00:10:00Z", 1, "Time");
         var tables = new InMemoryTables(Instant.parse("2024-05-31T23:30:00Z"), early);
 
-        assertThat(page(tables, TimeRange.ALL, null, 50).plays()).isEqualTo(early);
+        assertThat(page(tables, ALL_TIME, null, 50).plays()).isEqualTo(early);
     }
 
     @Example
-    void aPageOfLongTextsComesWholeInBoundedPieces() {
+    void aPageOfLongTextsComesWholeInBoundedChunks() {
         var tables = new InMemoryTables(series("2024-05-01T00:00:00Z", 150, LONGEST));
 
-        assertThat(all(ChunkedBody.page(listing(tables, TimeRange.ALL, Kind.PLAYS), null, 100)))
+        assertThat(all(new PageBody<>(pagedList(tables, ALL_TIME, Kind.PLAYS), null, 100)))
                 .hasSizeGreaterThan(3)
-                .allSatisfy(piece -> assertThat(piece.length()).isLessThan(ChunkedBody.PIECE_BYTES + 13_000));
-        Page first = page(tables, TimeRange.ALL, null, 100);
+                .allSatisfy(chunk -> assertThat(chunk.length()).isLessThan(ChunkedBody.CHUNK_BYTES + 13_000));
+        Page first = page(tables, ALL_TIME, null, 100);
         assertThat(first.plays()).isEqualTo(tables.plays.stream().limit(100).toList());
-        assertThat(page(tables, TimeRange.ALL, first.next(), 100).plays()).hasSize(50);
+        assertThat(page(tables, ALL_TIME, first.next(), 100).plays()).hasSize(50);
     }
 
     @Example
     void anExportEndsAtALineEndOnlyWhenItIsComplete() {
         var tables = new InMemoryTables(series("2024-03-31T12:00:00Z", 2500, "Time"));
 
-        List<String> pieces = all(ChunkedBody.export(listing(tables, TimeRange.ALL, Kind.PLAY_EVENTS), null));
+        List<String> chunks = all(new NdjsonBody<>(pagedList(tables, ALL_TIME, Kind.PLAY_EVENTS), null));
 
-        assertThat(pieces).hasSize(3);
-        assertThat(pieces.subList(0, 2)).allSatisfy(piece -> assertThat(piece).endsWith("\"Time\""));
-        assertThat(String.join("", pieces))
+        assertThat(chunks).hasSize(3);
+        assertThat(chunks.subList(0, 2)).allSatisfy(chunk -> assertThat(chunk).endsWith("\"Time\""));
+        assertThat(String.join("", chunks))
                 .isEqualTo(tables.plays.stream()
                         .map(play -> new String(JsonEventWriter.toJson(play), UTF_8) + "\n")
                         .collect(joining()));
@@ -152,14 +155,13 @@ class PagingTest {
     @Example
     void aPageStaysValidWhenItsRestIsDeletedMidway() throws IOException {
         var tables = new InMemoryTables(series("2024-05-01T00:00:00Z", 100, LONGEST));
-        ChunkedBody<Play> pieces = ChunkedBody.page(listing(tables, TimeRange.ALL, Kind.PLAYS), null, 100);
+        ChunkedBody<Play> body = new PageBody<>(pagedList(tables, ALL_TIME, Kind.PLAYS), null, 100);
 
-        String first = next(pieces);
+        String first = next(body);
         tables.plays.clear();
 
-        assertThat(new ObjectMapper().readTree(first + next(pieces)).get("plays"))
-                .isNotEmpty();
-        assertThat(pieces.isFinished()).isTrue();
+        assertThat(new ObjectMapper().readTree(first + next(body)).get("plays")).isNotEmpty();
+        assertThat(body.isFinished()).isTrue();
     }
 
     @Provide
@@ -188,7 +190,7 @@ class PagingTest {
     private static Page page(InMemoryTables tables, TimeRange range, PageKey after, int limit) {
         try {
             JsonNode page = new ObjectMapper()
-                    .readTree(String.join("", all(ChunkedBody.page(listing(tables, range, Kind.PLAYS), after, limit))));
+                    .readTree(String.join("", all(new PageBody<>(pagedList(tables, range, Kind.PLAYS), after, limit))));
             List<Play> plays = new ArrayList<>();
             for (JsonNode item : page.get("plays")) {
                 RawFields fields = JsonEventReader.read(item.toString().getBytes(UTF_8));
@@ -201,19 +203,19 @@ class PagingTest {
         }
     }
 
-    private static PagedList<Play> listing(InMemoryTables tables, TimeRange range, Kind<Play> kind) {
+    private static PagedList<Play> pagedList(InMemoryTables tables, TimeRange range, Kind<Play> kind) {
         return new PagedList<>("list", kind, tables.source(range));
     }
 
-    private static List<String> all(ChunkedBody<Play> pieces) {
+    private static List<String> all(ChunkedBody<Play> body) {
         List<String> all = new ArrayList<>();
-        while (!pieces.isFinished()) {
-            all.add(next(pieces));
+        while (!body.isFinished()) {
+            all.add(next(body));
         }
         return all;
     }
 
-    private static String next(ChunkedBody<Play> pieces) {
-        return pieces.next(() -> false).toCompletableFuture().join().toString(UTF_8);
+    private static String next(ChunkedBody<Play> body) {
+        return body.next(() -> false).toCompletableFuture().join().toString(UTF_8);
     }
 }

@@ -9,9 +9,12 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import playlog.api.http.Bulkhead.Limits;
 import reactor.core.publisher.Flux;
 import reactor.test.StepVerifier;
@@ -23,6 +26,7 @@ class BulkheadTest {
     private final Bulkhead bulkhead = new Bulkhead(new Limits(1, 1, Duration.ofMillis(20), 10), executor);
     private final CompletableFuture<String> slowRead = new CompletableFuture<>();
     private final List<String> started = new CopyOnWriteArrayList<>();
+    private final AtomicLong nanos = new AtomicLong(Duration.ofHours(1).toNanos());
 
     @AfterEach
     void stop() {
@@ -30,7 +34,7 @@ class BulkheadTest {
     }
 
     @Test
-    void aNewRequestIsShedWhileOneUnderWayWaitsItsTurn() {
+    void aNewRequestIsShedWhileOneInFlightKeepsWaiting() {
         bulkhead.admit("key", () -> slowRead).subscribe();
         CompletableFuture<String> underWay =
                 bulkhead.readmit("key", () -> read("under way")).toFuture();
@@ -45,7 +49,7 @@ class BulkheadTest {
     }
 
     @Test
-    void hangingUpFreesNoPlaceEarlyAndStartsNoRead() {
+    void cancellingReleasesNoPermitEarlyAndStartsNoRead() {
         bulkhead.admit("key", () -> slowRead).subscribe().dispose();
         bulkhead.readmit("key", () -> read("abandoned")).subscribe().dispose();
         CompletableFuture<String> next =
@@ -59,7 +63,7 @@ class BulkheadTest {
     }
 
     @Test
-    void aReadThatThrowsGivesUpItsPlace() {
+    void aReadThatThrowsReleasesItsPermit() {
         StepVerifier.create(bulkhead.admit("key", () -> {
                     throw new IllegalStateException();
                 }))
@@ -69,7 +73,7 @@ class BulkheadTest {
     }
 
     @Test
-    void aKeyHasOnePlaceUntilAReadSucceedsAndThenItsShare() throws Exception {
+    void aKeyHasOnePermitUntilAReadSucceedsAndThenItsShare() throws Exception {
         var wide = new Bulkhead(new Limits(4, 2, SOON, 10), executor);
         var reads = Stream.generate(CompletableFuture<String>::new).limit(6).toList();
         reads.forEach(read -> wide.admit("busy", () -> read("busy").thenCompose(name -> read))
@@ -85,8 +89,34 @@ class BulkheadTest {
         assertThat(wide.admit("other", () -> read("other")).toFuture()).isCompleted();
     }
 
+    @ParameterizedTest
+    @CsvSource({"29, 4", "30, 2"})
+    void aKeyGetsEveryPermitOnlyAfterAReadOfUnder30Millis(int millis, int permits) throws Exception {
+        var reads = queueReadsOfOneKey();
+
+        nanos.addAndGet(Duration.ofMillis(millis).toNanos());
+        reads.get(0).complete("done");
+
+        assertThat(startedSoFar()).hasSize(1 + permits);
+    }
+
     @Test
-    void keysTakeTurns() {
+    void oneSlowReadReturnsAQuickKeyToItsShare() throws Exception {
+        var reads = queueReadsOfOneKey();
+        reads.get(0).complete("quick");
+        assertThat(startedSoFar()).hasSize(5);
+
+        nanos.addAndGet(Duration.ofMillis(30).toNanos());
+        reads.get(1).complete("slow");
+        reads.get(2).complete("slow");
+        assertThat(startedSoFar()).hasSize(5);
+
+        reads.get(3).complete("slow");
+        assertThat(startedSoFar()).hasSize(6);
+    }
+
+    @Test
+    void keysAreServedRoundRobin() {
         bulkhead.admit("a", () -> slowRead).subscribe();
         var last = Flux.just("a1", "a2", "a3", "b1", "b2", "c1")
                 .flatMap(name -> bulkhead.readmit(name.charAt(0), () -> read(name)))
@@ -100,16 +130,25 @@ class BulkheadTest {
     }
 
     @Test
-    void oneKeyFillsHalfTheQueueAndThoseWhoHangUpLeaveIt() {
-        var patient = new Bulkhead(new Limits(1, 1, Duration.ofHours(1), 4), executor);
-        patient.admit("busy", () -> slowRead).subscribe();
-        patient.admit("busy", () -> read("first")).subscribe();
-        var second = patient.admit("busy", () -> read("second")).subscribe();
+    void oneKeyFillsHalfTheQueueAndCancelledReadsLeaveIt() {
+        var queueing = new Bulkhead(new Limits(1, 1, Duration.ofHours(1), 4), executor);
+        queueing.admit("busy", () -> slowRead).subscribe();
+        queueing.admit("busy", () -> read("first")).subscribe();
+        var second = queueing.admit("busy", () -> read("second")).subscribe();
 
-        assertThat(patient.admit("busy", () -> read("shed")).toFuture()).isCompletedExceptionally();
+        assertThat(queueing.admit("busy", () -> read("shed")).toFuture()).isCompletedExceptionally();
         second.dispose();
-        assertThat(patient.admit("busy", () -> read("third")).toFuture()).isNotDone();
-        assertThat(patient.admit("other", () -> read("other")).toFuture()).isNotDone();
+        assertThat(queueing.admit("busy", () -> read("third")).toFuture()).isNotDone();
+        assertThat(queueing.admit("other", () -> read("other")).toFuture()).isNotDone();
+    }
+
+    /** Eight unfinished reads, in a bulkhead of 4 permits of which a key gets 2, or all while it is quick. */
+    private List<CompletableFuture<String>> queueReadsOfOneKey() {
+        var timed = new Bulkhead(new Limits(4, 2, 4, Duration.ofHours(1), 100), executor, nanos::get);
+        var reads = Stream.generate(CompletableFuture<String>::new).limit(8).toList();
+        reads.forEach(read ->
+                timed.admit("key", () -> read("key").thenCompose(name -> read)).subscribe());
+        return reads;
     }
 
     private List<String> startedSoFar() throws Exception {

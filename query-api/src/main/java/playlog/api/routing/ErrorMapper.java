@@ -1,36 +1,35 @@
-package playlog.api.http;
+package playlog.api.routing;
 
 import com.datastax.oss.driver.api.core.DriverException;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.io.IOException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import playlog.api.http.Problem;
 import playlog.cassandra.select.TooManyTombstonesException;
+import playlog.runtime.LogThrottle;
 import reactor.netty.channel.AbortedException;
 
-/** Turns whatever went wrong into a problem for the client, and tells the operator, though not for every request. */
+/** Maps a failure to a problem for the client, and logs it, throttled by exception class. */
 final class ErrorMapper {
     private static final Logger LOG = LoggerFactory.getLogger(ErrorMapper.class);
-    private static final Duration REMINDER_INTERVAL = Duration.ofSeconds(30);
 
-    /** The status under which nginx made "the client hung up" known. It shows only in metrics. */
+    /** nginx's status for a client that disconnected. It shows only in metrics. */
     static final HttpResponseStatus CLIENT_GONE = new HttpResponseStatus(499, "Client Closed Request");
 
-    private final Map<Class<?>, Instant> lastLogged = new ConcurrentHashMap<>();
+    private final Map<Class<?>, LogThrottle> throttles = new ConcurrentHashMap<>();
 
-    Problem explain(Throwable failure) {
+    Problem toProblem(Throwable failure) {
         if (failure instanceof Problem problem) {
             return problem;
         }
         if (failure instanceof AbortedException || failure instanceof IOException) {
             return new Problem(CLIENT_GONE, "The connection was closed.");
         }
-        // Messages can quote what was being read, so only a failure's type and place are logged.
+        // Messages can quote what was being read, so only a failure's type and stack trace are logged.
         if (failure instanceof DriverException || failure instanceof TooManyTombstonesException) {
             if (isDue(failure)) {
                 LOG.warn(
@@ -46,11 +45,8 @@ final class ErrorMapper {
     }
 
     private boolean isDue(Throwable failure) {
-        Instant now = Instant.now();
-        if (lastLogged.getOrDefault(failure.getClass(), Instant.EPOCH).isAfter(now.minus(REMINDER_INTERVAL))) {
-            return false;
-        }
-        lastLogged.put(failure.getClass(), now);
-        return true;
+        return throttles
+                .computeIfAbsent(failure.getClass(), type -> new LogThrottle())
+                .isDue();
     }
 }

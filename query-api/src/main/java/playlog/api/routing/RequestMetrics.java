@@ -1,4 +1,4 @@
-package playlog.api.http;
+package playlog.api.routing;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -7,6 +7,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -14,7 +15,7 @@ import java.util.stream.LongStream;
 
 /** Counts and times requests, by route and status. */
 final class RequestMetrics {
-    /** The label of every path that reads no data, so that strangers cannot add series. */
+    /** The label of every path that reads no data, so that clients cannot raise the cardinality. */
     static final String OTHER = "other";
 
     private static final Duration[] BUCKETS = LongStream.of(
@@ -28,14 +29,14 @@ final class RequestMetrics {
     private final AtomicInteger inFlight = new AtomicInteger();
     private final Map<Series, Timer> timers = new ConcurrentHashMap<>();
 
-    RequestMetrics(MeterRegistry registry) {
+    RequestMetrics(MeterRegistry registry, Set<String> routes) {
         this.registry = registry;
         Gauge.builder("playlog.api.requests.in.flight", inFlight::get)
                 .description("Requests being answered")
                 .register(registry);
-        // A rate misses the first errors of a series that did not start at 0.
-        for (Route route : Route.values()) {
-            IntStream.of(200, 500, 503).forEach(status -> timer(route.template(), status));
+        // Prometheus's rate() misses the first errors of a series that did not start at 0.
+        for (String route : routes) {
+            IntStream.of(200, 500, 503).forEach(status -> timer(route, status));
         }
     }
 

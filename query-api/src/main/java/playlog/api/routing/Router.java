@@ -1,4 +1,4 @@
-package playlog.api.http;
+package playlog.api.routing;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.http.HttpHeaderNames;
@@ -7,46 +7,63 @@ import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.util.AsciiString;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
-import playlog.api.Queries;
 import playlog.api.auth.Authenticator;
 import playlog.api.auth.Principal;
+import playlog.api.http.Problem;
+import playlog.api.http.QueryParameters;
+import playlog.api.http.ReadBulkheads;
+import playlog.api.http.StaticAssets;
+import playlog.api.paging.Responder;
 import playlog.runtime.HealthRoutes;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.server.HttpServerRequest;
 import reactor.netty.http.server.HttpServerResponse;
 
-/** Takes every request from its checks to its answer or its problem. */
+/** Checks, authenticates and dispatches each request, and sends any failure as a problem document. */
 public final class Router {
     private static final AsciiString CONTENT_TYPE_OPTIONS = AsciiString.cached("x-content-type-options");
 
-    private final HealthRoutes probes;
+    private final HealthRoutes healthRoutes;
     private final Authenticator authenticator;
     private final ReadBulkheads bulkheads;
     private final int maxRequests;
-    private final RequestMetrics meters;
+    private final RequestMetrics metrics;
     private final StaticAssets assets = new StaticAssets();
     private final ErrorMapper errorMapper = new ErrorMapper();
-    private volatile @Nullable Queries queries;
+    private final Map<String, Route<?>> routes = new HashMap<>();
+    private final Map<String, Function<ApiRequest, Mono<Void>>> handlers = new ConcurrentHashMap<>();
 
-    public Router(HealthRoutes probes, Authenticator authenticator, ReadBulkheads bulkheads, int maxRequests) {
-        this.probes = probes;
+    public Router(
+            Iterable<Route<?>> routes,
+            HealthRoutes healthRoutes,
+            Authenticator authenticator,
+            ReadBulkheads bulkheads,
+            int maxRequests) {
+        this.healthRoutes = healthRoutes;
         this.authenticator = authenticator;
         this.bulkheads = bulkheads;
         this.maxRequests = maxRequests;
-        meters = new RequestMetrics(probes.meters());
+        routes.forEach(route -> this.routes.put(route.template(), route));
+        metrics = new RequestMetrics(healthRoutes.meters(), this.routes.keySet());
     }
 
-    /** Until this is called, every query gets a 503. */
-    public void open(Queries prepared) {
-        queries = prepared;
+    /** Gives the routes the object whose methods handle them. Until then they answer 503. */
+    public <H> void bind(List<Route<H>> group, H receiver) {
+        group.forEach(route ->
+                handlers.put(route.template(), request -> route.handler().apply(receiver, request)));
     }
 
     public Publisher<Void> handle(HttpServerRequest request, HttpServerResponse response) {
         RequestTarget target = RequestTarget.of(request.uri());
-        Publisher<Void> probe = probes.answer(target.path(), response);
-        return probe != null ? probe : new Exchange(request, response, target).run();
+        Publisher<Void> health = healthRoutes.answer(target.path(), response);
+        return health != null ? health : new Exchange(request, response, target).run();
     }
 
     /** One request and its response. */
@@ -54,54 +71,57 @@ public final class Router {
         private final HttpServerRequest request;
         private final HttpServerResponse response;
         private final RequestTarget target;
-        private final @Nullable Route route;
+        private final @Nullable Route<?> route;
         private final long start = System.nanoTime();
 
-        /** How it ended, for the metrics. */
-        private volatile HttpResponseStatus outcome = ErrorMapper.CLIENT_GONE;
+        /** For the metrics. A cancelled request keeps the initial value. */
+        private volatile HttpResponseStatus status = ErrorMapper.CLIENT_GONE;
 
         Exchange(HttpServerRequest request, HttpServerResponse response, RequestTarget target) {
             this.request = request;
             this.response = response;
             this.target = target;
-            route = Route.of(target.path());
+            route = routes.get(target.template());
         }
 
         Mono<Void> run() {
             response.header(HttpHeaderNames.CACHE_CONTROL, HttpHeaderValues.NO_STORE)
                     .header(CONTENT_TYPE_OPTIONS, "nosniff");
-            return Mono.defer(() -> answer(meters.begin()))
-                    .doOnSuccess(nothing -> outcome = HttpResponseStatus.OK)
-                    .onErrorResume(this::refuse)
+            return Mono.defer(() -> dispatch(metrics.begin()))
+                    .doOnSuccess(nothing -> status = HttpResponseStatus.OK)
+                    .onErrorResume(this::sendProblem)
                     .doFinally(signal ->
-                            meters.end(route == null ? RequestMetrics.OTHER : route.template(), outcome.code(), start));
+                            metrics.end(route == null ? RequestMetrics.OTHER : route.template(), status.code(), start));
         }
 
-        private Mono<Void> answer(int inFlight) {
+        private Mono<Void> dispatch(int inFlight) {
             authenticator.checkHost(request);
             if (route == null && !assets.has(target.path())) {
                 throw Problem.notFound("There is no such path. /openapi.yaml lists them all.");
             }
-            checkOnlyReads();
+            checkMethodAndBody();
             if (route == null) {
                 return assets.send(target.path(), response);
             }
             if (inFlight > maxRequests) {
                 throw Problem.overloaded();
             }
-            return authenticator.identify(request.requestHeaders()).flatMap(principal -> query(route, principal));
+            return authenticator
+                    .authenticate(request.requestHeaders())
+                    .flatMap(principal -> callHandler(route, principal));
         }
 
-        private Mono<Void> query(Route matched, Principal principal) {
-            Queries prepared = queries;
-            if (prepared == null) {
+        private Mono<Void> callHandler(Route<?> matched, Principal principal) {
+            Function<ApiRequest, Mono<Void>> handler = handlers.get(matched.template());
+            if (handler == null) {
                 throw Problem.unavailable("Cassandra has not answered yet.");
             }
             String accept = request.requestHeaders().get(HttpHeaderNames.ACCEPT, "");
-            return prepared.answer(matched, target, accept, principal, new Responder(response, bulkheads));
+            QueryParameters query = new QueryParameters(target.query(), matched.parameters());
+            return handler.apply(new ApiRequest(target, query, accept, principal, new Responder(response, bulkheads)));
         }
 
-        private void checkOnlyReads() {
+        private void checkMethodAndBody() {
             if (!request.method().equals(HttpMethod.GET) && !request.method().equals(HttpMethod.HEAD)) {
                 throw new Problem(
                         HttpResponseStatus.METHOD_NOT_ALLOWED, "The API only reads. Publish changes to Kafka.");
@@ -117,9 +137,9 @@ public final class Router {
                     || !headers.get(HttpHeaderNames.CONTENT_LENGTH, "0").equals("0");
         }
 
-        private Mono<Void> refuse(Throwable failure) {
-            Problem problem = errorMapper.explain(failure);
-            outcome = problem.status();
+        private Mono<Void> sendProblem(Throwable failure) {
+            Problem problem = errorMapper.toProblem(failure);
+            status = problem.status();
             if (response.hasSentHeaders()) {
                 // This closes the connection without the last chunk, so the client knows the body is incomplete.
                 return Mono.error(problem);
