@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toMap;
 
 import com.datastax.oss.driver.api.core.AllNodesFailedException;
 import com.datastax.oss.driver.api.core.CqlSessionBuilder;
-import com.datastax.oss.driver.api.core.auth.AuthenticationException;
 import com.datastax.oss.driver.internal.core.config.typesafe.DefaultDriverConfigLoader;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
@@ -20,7 +19,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import playlog.cassandra.wire.EncodedBatchSessionBuilder;
@@ -111,9 +109,9 @@ public final class CassandraOptions {
         try {
             return new KeyspaceSession(builder.addContactPoints(addresses()).build(), checkedKeyspace);
         } catch (AllNodesFailedException e) {
-            throw explain(e);
+            throw new CassandraErrors(contactPoints).explain(e);
         } catch (UnknownHostException e) {
-            throw unreachable(e);
+            throw new CassandraErrors(contactPoints).unreachable(e);
         } catch (IllegalArgumentException | IllegalStateException | ConfigException e) {
             throw new FailureException(
                     KeyStoreErrors.problem(e)
@@ -196,37 +194,5 @@ public final class CassandraOptions {
         } catch (IllegalArgumentException e) {
             throw new UsageException("--cassandra-contact-points takes HOST or HOST:PORT, not '" + point + "'.");
         }
-    }
-
-    private FailureException explain(AllNodesFailedException failure) {
-        List<Throwable> causes = failure.getAllErrors().values().stream()
-                .flatMap(List::stream)
-                .flatMap(FailureException::causes)
-                .toList();
-        for (Throwable cause : causes) {
-            // Netty follows this reason with a dump of the bytes.
-            String message = FailureException.rootMessage(cause).replaceFirst("(?<=not an SSL/TLS record).*", "");
-            // A node that cannot reach the replicas of its roles reports that outage as a failed login.
-            if (cause instanceof AuthenticationException && !message.contains("Cannot achieve consistency")) {
-                return new FailureException(
-                        "Cassandra refused the login (" + message
-                                + "). Check CASSANDRA_USERNAME and CASSANDRA_PASSWORD.",
-                        failure);
-            }
-            if (cause instanceof SSLException) {
-                return new FailureException(
-                        "The TLS handshake with Cassandra failed (" + message
-                                + "). Check that it uses TLS, its certificate and the truststore.",
-                        failure);
-            }
-        }
-        return unreachable(failure);
-    }
-
-    private UnreachableException unreachable(Exception cause) {
-        return new UnreachableException(
-                "Cassandra does not answer at %s. Start it, or check CASSANDRA_CONTACT_POINTS and whether it needs TLS."
-                        .formatted(contactPoints),
-                cause);
     }
 }

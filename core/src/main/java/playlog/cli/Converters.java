@@ -1,5 +1,6 @@
 package playlog.cli;
 
+import com.google.common.primitives.Ints;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -43,6 +44,18 @@ public final class Converters {
             } catch (DateTimeException e) {
                 throw new TypeConversionException("must be like UTC, Europe/Berlin or +05:30");
             }
+        }
+    }
+
+    /** 0 lets the system choose one. */
+    public static final class Port implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            Integer port = Ints.tryParse(text);
+            if (port == null || port < 0 || port > 65_535) {
+                throw new TypeConversionException("must be from 0 to 65535");
+            }
+            return port;
         }
     }
 }

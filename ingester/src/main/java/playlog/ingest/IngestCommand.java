@@ -19,6 +19,7 @@ import playlog.cassandra.KeyspaceSession;
 import playlog.cassandra.plays.Retention;
 import playlog.cassandra.schema.SchemaValidator;
 import playlog.cassandra.schema.TombstoneLifetime;
+import playlog.cli.Converters;
 import playlog.ingest.buffer.Lanes;
 import playlog.ingest.consume.ByteLimitedDeserializer;
 import playlog.ingest.consume.ConsumerDefaults;
@@ -59,6 +60,7 @@ public final class IngestCommand implements Service {
     @Option(
             names = "--port",
             paramLabel = "PORT",
+            converter = Converters.Port.class,
             defaultValue = "8081",
             description = "The port for health and metrics.")
     private int port;

@@ -20,6 +20,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
+import playlog.cli.Converters;
 import playlog.cli.FailureException;
 import playlog.cli.StatusLine;
 import playlog.cli.UsageException;
@@ -39,7 +40,7 @@ import playlog.runtime.HealthRoutes;
 import playlog.runtime.Service;
 
 /** {@code playlog load}. */
-@Command(name = "load", description = "Publish made-up plays, measure how soon they are readable, and verify them.")
+@Command(name = "load", description = "Publish synthetic plays, measure how soon they are readable, and verify them.")
 public final class LoadCommand implements Service {
     private static final long DEFAULT_RATE = 1_000;
     private static final Duration DEFAULT_DURATION = Duration.ofMinutes(1);
@@ -86,7 +87,7 @@ public final class LoadCommand implements Service {
     @Option(
             names = "--catalog",
             paramLabel = "FILE",
-            description = "A CSV of tracks to play in place of made-up ones. Repeat it with albums for performers.")
+            description = "A CSV of tracks to play in place of synthetic ones. Repeat it with albums for performers.")
     private List<Path> catalogs = new ArrayList<>();
 
     @Option(
@@ -137,6 +138,7 @@ public final class LoadCommand implements Service {
     @Option(
             names = "--metrics-port",
             paramLabel = "PORT",
+            converter = Converters.Port.class,
             defaultValue = "8082",
             description = "Its port. If it is taken, the run goes on without metrics.")
     private int metricsPort;
@@ -220,7 +222,7 @@ public final class LoadCommand implements Service {
         require(users == null || users > 0, "--users must be above 0.");
         require(readRate >= 0, "--read-rate must not be negative.");
         require(maxFreshness == null || !maxFreshness.isZero(), "--max-freshness must be above 0.");
-        require(metricsPort >= 0 && metricsPort <= 0xffff, "--metrics-port must be from 0 to 65535.");
+
         require(!ramp || events == null, "--ramp chooses the number of events. Give --duration for each step instead.");
         require(
                 !verifyOnly || end != null,

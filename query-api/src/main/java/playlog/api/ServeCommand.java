@@ -22,6 +22,7 @@ import playlog.api.routing.Router;
 import playlog.cassandra.CassandraOptions;
 import playlog.cassandra.KeyspaceSession;
 import playlog.cassandra.schema.SchemaValidator;
+import playlog.cli.Converters;
 import playlog.cli.UsageException;
 import playlog.runtime.Health;
 import playlog.runtime.HealthRoutes;
@@ -53,7 +54,12 @@ public final class ServeCommand implements Service {
     @Option(names = "--host", paramLabel = "ADDRESS", defaultValue = "127.0.0.1", description = "Where to listen.")
     private String host;
 
-    @Option(names = "--port", paramLabel = "PORT", defaultValue = "8080", description = "The port to listen on.")
+    @Option(
+            names = "--port",
+            paramLabel = "PORT",
+            converter = Converters.Port.class,
+            defaultValue = "8080",
+            description = "The port to listen on.")
     private int port;
 
     @Option(
@@ -142,9 +148,7 @@ public final class ServeCommand implements Service {
     }
 
     private void checkNumbers() {
-        if (port < 0 || port > 65_535) {
-            throw new UsageException("--port takes a number up to 65535.");
-        }
+
         if (maxRequests < 1 || clientTimeout.isZero()) {
             throw new UsageException("--max-requests and --client-timeout must be above 0.");
         }

@@ -15,6 +15,7 @@ import playlog.app.local.LocalCassandra;
 import playlog.app.local.LocalKafka;
 import playlog.app.local.LocalServer;
 import playlog.app.local.Ports;
+import playlog.cli.Converters;
 import playlog.cli.FailureException;
 import playlog.cli.UsageException;
 import playlog.kafka.EventProducer;
@@ -36,22 +37,34 @@ public final class DevCommand implements Service {
             description = "Where the data and the servers' logs stay.")
     private Path dataDir;
 
-    @Option(names = "--kafka-port", paramLabel = "PORT", defaultValue = "9092", description = "Kafka's port.")
+    @Option(
+            names = "--kafka-port",
+            paramLabel = "PORT",
+            converter = Converters.Port.class,
+            defaultValue = "9092",
+            description = "Kafka's port.")
     private int kafkaPort;
 
     @Option(
             names = "--cassandra-port",
             paramLabel = "PORT",
+            converter = Converters.Port.class,
             defaultValue = "9042",
             description = "Cassandra's CQL port.")
     private int cassandraPort;
 
-    @Option(names = "--api-port", paramLabel = "PORT", defaultValue = "8080", description = "The API's port.")
+    @Option(
+            names = "--api-port",
+            paramLabel = "PORT",
+            converter = Converters.Port.class,
+            defaultValue = "8080",
+            description = "The API's port.")
     private int apiPort;
 
     @Option(
             names = "--ingester-port",
             paramLabel = "PORT",
+            converter = Converters.Port.class,
             defaultValue = "8081",
             description = "The port for the ingester's health and metrics.")
     private int ingesterPort;
@@ -108,8 +121,8 @@ public final class DevCommand implements Service {
     }
 
     private static void requireFree(int port, String option) {
-        if (port < 1 || port > 65_535) {
-            throw new UsageException(option + " must be from 1 to 65535.");
+        if (port == 0) {
+            throw new UsageException(option + " must be above 0.");
         }
         if (!Ports.isFree(port)) {
             throw new FailureException(

@@ -16,11 +16,11 @@ import playlog.cassandra.Mutation;
 
 /**
  * Sends statements that are already in their {@link StatementEncoder} form. The driver would want a dozen objects for each, only to
- * copy the values out again. So they pass through it as the values of one stand-in statement, and its encoder for batches
+ * copy the values out again. So they pass through it as the values of one placeholder statement, and its encoder for batches
  * is replaced by one that writes them as they are.
  */
 public final class EncodedBatch {
-    private static final String STAND_IN = "statements in wire form";
+    private static final String PLACEHOLDER = "statements in wire form";
 
     private EncodedBatch() {}
 
@@ -32,7 +32,7 @@ public final class EncodedBatch {
             parts.add(mutation.wire().get());
         }
         return BatchStatement.builder(BatchType.UNLOGGED)
-                .addStatement(SimpleStatement.newInstance(STAND_IN, parts.toArray()))
+                .addStatement(SimpleStatement.newInstance(PLACEHOLDER, parts.toArray()))
                 .setRoutingKeyspace(keyspace)
                 .setRoutingKey(mutations.get(0).partitionKey())
                 .build();
@@ -47,7 +47,7 @@ public final class EncodedBatch {
         @Override
         public int encodedSize(Message message) {
             Batch batch = (Batch) message;
-            if (!isStandIn(batch)) {
+            if (!isEncoded(batch)) {
                 return super.encodedSize(batch);
             }
             int size = Byte.BYTES + Short.BYTES + flagsBytes();
@@ -60,7 +60,7 @@ public final class EncodedBatch {
         @Override
         public <B> void encode(B target, Message message, PrimitiveCodec<B> primitives) {
             Batch batch = (Batch) message;
-            if (!isStandIn(batch)) {
+            if (!isEncoded(batch)) {
                 super.encode(target, batch, primitives);
                 return;
             }
@@ -76,8 +76,8 @@ public final class EncodedBatch {
             return protocolVersion >= ProtocolConstants.Version.V5 ? Integer.BYTES : Byte.BYTES;
         }
 
-        private static boolean isStandIn(Batch batch) {
-            return batch.queriesOrIds.contains(STAND_IN);
+        private static boolean isEncoded(Batch batch) {
+            return batch.queriesOrIds.contains(PLACEHOLDER);
         }
     }
 }

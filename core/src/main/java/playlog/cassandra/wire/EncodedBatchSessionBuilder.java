@@ -12,20 +12,16 @@ import com.datastax.oss.protocol.internal.FrameCodec;
 import com.datastax.oss.protocol.internal.FrameCodec.CodecGroup;
 import com.datastax.oss.protocol.internal.Message;
 import com.datastax.oss.protocol.internal.ProtocolConstants;
-import com.datastax.oss.protocol.internal.ProtocolV3ClientCodecs;
 import com.datastax.oss.protocol.internal.ProtocolV5ClientCodecs;
-import com.datastax.oss.protocol.internal.ProtocolV6ClientCodecs;
 import io.netty.buffer.ByteBuf;
 import java.util.List;
 
-/** Builds a session that can send a {@link EncodedBatch}. A context of one's own is how the driver lets a part be replaced. */
+/** Builds a session that can send an {@link EncodedBatch}. A context of one's own is how the driver lets a part be replaced. */
 public final class EncodedBatchSessionBuilder extends CqlSessionBuilder {
-    /** The driver's own list. It tries the newest version first, whatever the server. */
+    /** Versions 4 and 5, and DSE's two, which the driver tries first whatever the server. */
     private static final List<CodecGroup> PROTOCOLS = List.of(
-            new ProtocolV3ClientCodecs(),
             new ProtocolV4ClientCodecsForDse(),
             new ProtocolV5ClientCodecs(),
-            new ProtocolV6ClientCodecs(),
             new DseProtocolV1ClientCodecs(),
             new DseProtocolV2ClientCodecs());
 
@@ -37,12 +33,13 @@ public final class EncodedBatchSessionBuilder extends CqlSessionBuilder {
                 return new FrameCodec<>(
                         getPrimitiveCodec(),
                         getCompressor(),
-                        codecs -> PROTOCOLS.forEach(protocol -> protocol.registerCodecs(new WithWireBatches(codecs))));
+                        codecs ->
+                                PROTOCOLS.forEach(protocol -> protocol.registerCodecs(new WithEncodedBatches(codecs))));
             }
         };
     }
 
-    private record WithWireBatches(CodecGroup.Registry codecs) implements CodecGroup.Registry {
+    private record WithEncodedBatches(CodecGroup.Registry codecs) implements CodecGroup.Registry {
         @Override
         public CodecGroup.Registry addCodec(Message.Codec codec) {
             return addEncoder(codec).addDecoder(codec);

@@ -196,6 +196,6 @@ public final class HtmlReport {
                                 List.of(
                                         "Catalog",
                                         count(result.tracks)
-                                                + (plan.catalogs().isEmpty() ? " made-up tracks" : " tracks")))));
+                                                + (plan.catalogs().isEmpty() ? " synthetic tracks" : " tracks")))));
     }
 }
