@@ -67,10 +67,36 @@
     <servers>local</servers>
     <!-- The form of the fault tests: "none", "short" or "long". -->
     <faults>none</faults>
+    <!-- A Python that has Confluent's serializers, with protoc beside it. -->
+    <confluent.python/>
   </properties>
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>schema-registry</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.apicurio</groupId>
+                  <artifactId>apicurio-registry-app</artifactId>
+                  <version>2.3.1.Final</version>
+                  <type>tar.gz</type>
+                  <classifier>all</classifier>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/registry</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.6.1</version>
@@ -79,6 +105,8 @@
           <systemPropertyVariables>
             <playlog.home>${project.basedir}/../app/target/playlog/playlog</playlog.home>
             <playlog.archive>${project.basedir}/../app/target/playlog-${project.version}.tar.gz</playlog.archive>
+            <registry.jar>${project.build.directory}/registry/apicurio-registry-app-2.3.1.Final-runner.jar</registry.jar>
+            <confluent.python>${confluent.python}</confluent.python>
             <servers>${servers}</servers>
             <faults>${faults}</faults>
             <samples>${samples}</samples>

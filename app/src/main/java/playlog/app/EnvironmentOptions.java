@@ -19,7 +19,11 @@ public final class EnvironmentOptions {
             "CASSANDRA_LOCAL_DC",
             "CASSANDRA_KEYSPACE",
             "CASSANDRA_USERNAME",
-            "CASSANDRA_PASSWORD");
+            "CASSANDRA_PASSWORD",
+            "SCHEMA_REGISTRY_USERNAME",
+            "SCHEMA_REGISTRY_PASSWORD",
+            "SCHEMA_REGISTRY_TOKEN",
+            "SCHEMA_REGISTRY_CA");
 
     /** Kubernetes, for each Service, and Docker, for each link, set NAME_PORT to this. */
     private static final Pattern LINK = Pattern.compile("(tcp|udp|sctp)://\\S+:\\d+");
@@ -53,6 +57,9 @@ public final class EnvironmentOptions {
         String name = upperSnake(option.longestName().substring(2));
         if (UNPREFIXED.contains(name)) {
             return name;
+        }
+        if (name.equals("SCHEMA_REGISTRY")) {
+            return "SCHEMA_REGISTRY_URL";
         }
         CommandSpec command = option.command();
         boolean own = option.userObject() instanceof java.lang.reflect.Member member

@@ -22,6 +22,7 @@ import playlog.cli.UsageException;
 import playlog.importer.ImportCommand;
 import playlog.ingest.IngestCommand;
 import playlog.ingest.deadletter.cli.DeadLettersCommand;
+import playlog.ingest.source.PreviewCommand;
 import playlog.load.LoadCommand;
 import playlog.runtime.Service;
 
@@ -38,6 +39,7 @@ import playlog.runtime.Service;
             DevCommand.class,
             SchemaCommand.class,
             IngestCommand.class,
+            PreviewCommand.class,
             ServeCommand.class,
             LoadCommand.class,
             ImportCommand.class,

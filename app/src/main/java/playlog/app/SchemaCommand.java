@@ -1,6 +1,7 @@
 package playlog.app;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.metadata.Node;
@@ -29,6 +30,8 @@ import playlog.cassandra.schema.TombstoneLifetime;
 import playlog.cli.FailureException;
 import playlog.cli.UnreachableException;
 import playlog.cli.UsageException;
+import playlog.cli.UserIdOption;
+import playlog.format.UserIdType;
 import playlog.kafka.KafkaOptions;
 import playlog.kafka.TopicSetup;
 
@@ -75,6 +78,9 @@ final class SchemaCommand implements Runnable {
     private boolean print;
 
     @Mixin
+    private UserIdOption userIds;
+
+    @Mixin
     private KafkaOptions kafka;
 
     @Mixin
@@ -99,7 +105,10 @@ final class SchemaCommand implements Runnable {
         Map<String, Integer> chosen = chosenReplication();
         try (KeyspaceSession database = cassandra.connect(DRIVER_TUNING, null)) {
             int version = SchemaSetup.migrate(
-                    database, Migrations.CURRENT, chosen.isEmpty() ? defaultReplication(database) : chosen);
+                    database,
+                    Migrations.CURRENT,
+                    chosen.isEmpty() ? defaultReplication(database) : chosen,
+                    userIds.given());
             requireReplication(database, chosen);
             TombstoneLifetime.keepLongEnough(database, setUpTopics(out), out::println);
             out.printf(
@@ -119,7 +128,11 @@ final class SchemaCommand implements Runnable {
                 replicas = Map.of("datacenter1", 1);
             }
         }
-        out.print(Schema.script(Migrations.CURRENT, cassandra.keyspace(), replicas));
+        out.print(Schema.script(
+                Migrations.CURRENT,
+                cassandra.keyspace(),
+                replicas,
+                requireNonNullElse(userIds.given(), UserIdType.UUID)));
         out.flush();
     }
 

@@ -4,26 +4,13 @@ import com.google.common.primitives.Ints;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.UUID;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 import playlog.format.Timestamps;
-import playlog.format.UserIds;
 
 /** Converters for option values. */
 public final class Converters {
     private Converters() {}
-
-    public static final class UserId implements ITypeConverter<UUID> {
-        @Override
-        public UUID convert(String text) {
-            UUID id = UserIds.parse(text);
-            if (id == null) {
-                throw new TypeConversionException(UserIds.RULE);
-            }
-            return id;
-        }
-    }
 
     public static final class Moment implements ITypeConverter<Instant> {
         @Override

@@ -20,7 +20,6 @@ import static playlog.format.Field.USER_ID;
 import static playlog.format.Field.YEAR;
 
 import java.time.Instant;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import playlog.model.Album;
 import playlog.model.CatalogEvent;
@@ -31,29 +30,30 @@ import playlog.model.Performer;
 import playlog.model.Play;
 import playlog.model.Track;
 import playlog.model.User;
+import playlog.model.UserId;
 
 /** Which fields make which event, and the rules between fields. */
 public final class EventRules {
     private EventRules() {}
 
     /** An event of the {@code plays} topic that reached the broker at the given time. */
-    public static Event listening(RawFields fields, Instant published) throws InvalidEventException {
+    public static Event listening(RawFields fields, UserIds ids, Instant published) throws InvalidEventException {
         return switch (fields.text(TYPE)) {
-            case "", "play" -> play(fields, published);
+            case "", "play" -> play(fields, ids, published);
             case "delete" -> {
                 RemovalRules.checkDelete(fields);
-                yield new Delete(play(fields, published));
+                yield new Delete(play(fields, ids, published));
             }
             case "erase" -> {
                 RemovalRules.checkErase(fields);
-                yield new Erase(fields.uuid(USER_ID));
+                yield new Erase(fields.userId(USER_ID, ids));
             }
             default -> throw new InvalidEventException(TYPE, "must be play, delete or erase");
         };
     }
 
-    public static Play play(RawFields fields, Instant published) throws InvalidEventException {
-        UUID userId = fields.uuid(USER_ID);
+    public static Play play(RawFields fields, UserIds ids, Instant published) throws InvalidEventException {
+        UserId user = fields.userId(USER_ID, ids);
         Instant timestamp = fields.instant(TIMESTAMP);
         if (timestamp.isBefore(Play.EARLIEST)) {
             throw new InvalidEventException(TIMESTAMP, "is before 2000-01-01");
@@ -61,11 +61,11 @@ public final class EventRules {
         if (timestamp.isAfter(published.plus(Play.CLOCK_ALLOWANCE))) {
             throw new InvalidEventException(TIMESTAMP, "is more than an hour in the future");
         }
-        return PlayFields.read(fields, userId, timestamp);
+        return PlayFields.read(fields, user, timestamp);
     }
 
-    public static User user(RawFields fields) throws InvalidEventException {
-        return new User(fields.uuid(ID), fields.requiredText(NAME));
+    public static User user(RawFields fields, UserIds ids) throws InvalidEventException {
+        return new User(fields.userId(ID, ids), fields.requiredText(NAME));
     }
 
     public static CatalogEvent catalog(RawFields fields) throws InvalidEventException {

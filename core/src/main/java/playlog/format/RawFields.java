@@ -2,21 +2,23 @@ package playlog.format;
 
 import com.google.common.base.Utf8;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.Map;
-import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import playlog.format.json.JsonText;
+import playlog.model.Attributes;
+import playlog.model.UserId;
 
 /** An event's values as they were sent, and the rules that turn each into a typed value. */
 public final class RawFields {
     public static final int MAX_TEXT_BYTES = 2048;
 
-    /** A sentinel for a JSON object, array or boolean, which no field takes. */
-    public static final Object OTHER_TYPE = new Object();
+    private static final int MAX_ATTRIBUTES_BYTES = 4096;
 
     /** A sentinel for a field given twice. Picking one of the two would be a guess. */
     public static final Object REPEATED = new Object();
@@ -29,10 +31,17 @@ public final class RawFields {
 
     private final Map<Field, @Nullable Object> values = new EnumMap<>(Field.class);
 
-    /** Sets a field to a {@link String} or a {@link Number}. Null means absent. */
+    /** Sets a field to a JSON value, such as a text, a number or a map, or an {@link Instant}. Null means absent. */
     public RawFields set(Field field, @Nullable Object value) {
         values.put(field, value);
         return this;
+    }
+
+    /** Multiplies a number that is present by a power of ten. */
+    public void scale(Field field, int power) throws InvalidEventException {
+        if (power != 0 && has(field)) {
+            set(field, decimal(field).scaleByPowerOfTen(power));
+        }
     }
 
     public boolean has(Field field) {
@@ -48,22 +57,7 @@ public final class RawFields {
         if (!(value(field) instanceof String sent)) {
             throw new InvalidEventException(field, "must be text");
         }
-        String text = sent.strip();
-        int bytes = text.length();
-        if (!isAscii(text)) {
-            if (text.length() <= MAX_SENT_CHARS) {
-                text = Nfc.normalize(text);
-            }
-            try {
-                bytes = Utf8.encodedLength(text);
-            } catch (IllegalArgumentException e) {
-                throw new InvalidEventException(field, "holds half of a surrogate pair");
-            }
-        }
-        if (bytes > MAX_TEXT_BYTES) {
-            throw new InvalidEventException(field, "is " + bytes + " bytes long; the limit is " + MAX_TEXT_BYTES);
-        }
-        return text;
+        return checkedText(field, sent);
     }
 
     public @Nullable String optionalText(Field field) throws InvalidEventException {
@@ -75,22 +69,47 @@ public final class RawFields {
         return text(field);
     }
 
-    public UUID uuid(Field field) throws InvalidEventException {
-        UUID id = UserIds.parse(requiredText(field));
+    /** Text, for which a whole number's digits may stand. Null when the field is absent. */
+    public @Nullable String optionalId(Field field) throws InvalidEventException {
+        return has(field) ? checkedText(field, sentId(field)) : null;
+    }
+
+    public UserId userId(Field field, UserIds ids) throws InvalidEventException {
+        require(field);
+        UserId id = ids.parseField(sentId(field));
         if (id == null) {
-            throw new InvalidEventException(field, UserIds.RULE);
+            throw new InvalidEventException(field, ids.rule());
         }
         return id;
+    }
+
+    /** Null when the field is absent. */
+    public @Nullable Attributes attributes(Field field) throws InvalidEventException {
+        if (!has(field)) {
+            return null;
+        }
+        if (!(value(field) instanceof Map<?, ?> object)) {
+            throw new InvalidEventException(field, "must be a JSON object");
+        }
+        String json = JsonText.of(object);
+        int bytes = utf8Length(field, json);
+        if (bytes > MAX_ATTRIBUTES_BYTES) {
+            throw new InvalidEventException(field, "is " + bytes + " bytes long; the limit is " + MAX_ATTRIBUTES_BYTES);
+        }
+        return Attributes.of(json);
     }
 
     public Instant instant(Field field) throws InvalidEventException {
         require(field);
         Object value = value(field);
         try {
+            if (value instanceof Instant instant) {
+                return Instant.ofEpochMilli(instant.toEpochMilli());
+            }
             return value instanceof String text && text.indexOf(':') >= 0
                     ? Timestamps.parse(text.strip())
                     : Timestamps.ofEpoch(decimal(field));
-        } catch (DateTimeException | InvalidEventException e) {
+        } catch (DateTimeException | ArithmeticException | InvalidEventException e) {
             throw new InvalidEventException(field, "must be ISO 8601 with a UTC offset, or an epoch number");
         }
     }
@@ -116,6 +135,32 @@ public final class RawFields {
         return has(field) ? nonNegative(field, RoundingMode.HALF_UP) : null;
     }
 
+    private String sentId(Field field) throws InvalidEventException {
+        Object value = value(field);
+        if (value instanceof String
+                || value instanceof Integer
+                || value instanceof Long
+                || value instanceof BigInteger) {
+            return value.toString();
+        }
+        throw new InvalidEventException(field, "must be text or a whole number");
+    }
+
+    private static String checkedText(Field field, String sent) throws InvalidEventException {
+        String text = sent.strip();
+        int bytes = text.length();
+        if (!isAscii(text)) {
+            if (text.length() <= MAX_SENT_CHARS) {
+                text = Nfc.normalize(text);
+            }
+            bytes = utf8Length(field, text);
+        }
+        if (bytes > MAX_TEXT_BYTES) {
+            throw new InvalidEventException(field, "is " + bytes + " bytes long; the limit is " + MAX_TEXT_BYTES);
+        }
+        return text;
+    }
+
     private int nonNegative(Field field, RoundingMode rounding) throws InvalidEventException {
         if (value(field) instanceof Integer plain && plain >= 0) {
             return plain;
@@ -139,8 +184,8 @@ public final class RawFields {
         if (value instanceof String text && DECIMAL.matcher(text.strip()).matches()) {
             return new BigDecimal(text.strip());
         }
-        if (value instanceof Number number && Double.isFinite(number.doubleValue())) {
-            BigDecimal decimal = new BigDecimal(number.toString());
+        if (value instanceof Number number && (number instanceof BigDecimal || Double.isFinite(number.doubleValue()))) {
+            BigDecimal decimal = number instanceof BigDecimal exact ? exact : new BigDecimal(number.toString());
             // Rounding 1e-999999999 would take minutes.
             if (Math.abs(decimal.scale()) <= MAX_SCALE) {
                 return decimal;
@@ -161,6 +206,14 @@ public final class RawFields {
             throw new InvalidEventException(field, "is given twice");
         }
         return value;
+    }
+
+    private static int utf8Length(Field field, String text) throws InvalidEventException {
+        try {
+            return Utf8.encodedLength(text);
+        } catch (IllegalArgumentException e) {
+            throw new InvalidEventException(field, "holds half of a surrogate pair");
+        }
     }
 
     private static boolean isAscii(String text) {

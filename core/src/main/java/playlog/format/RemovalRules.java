@@ -17,7 +17,6 @@ final class RemovalRules {
             Field.DAY,
             Field.DATE,
             Field.TRACK,
-            Field.TRACK_ID,
             Field.SONG,
             Field.ARTIST,
             Field.ALBUM,

@@ -1,33 +1,19 @@
 package playlog.format;
 
-import java.util.HexFormat;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import playlog.model.UserId;
 
-/** Parses user ids in canonical UUID form only. {@link UUID#fromString} alone would also take "1-2-3-4-5". */
-public final class UserIds {
-    public static final String RULE = "must be a UUID in its 36-character form";
+/** Which texts are user ids, and the key of each. */
+public interface UserIds {
+    /** Null if the text breaks the {@link #rule}. */
+    @Nullable
+    UserId parse(String text);
 
-    private UserIds() {}
-
-    public static @Nullable UUID parse(String text) {
-        if (text.length() != 36
-                || text.charAt(8) != '-'
-                || text.charAt(13) != '-'
-                || text.charAt(18) != '-'
-                || text.charAt(23) != '-') {
-            return null;
-        }
-        try {
-            return new UUID(
-                    hex(text, 0, 8) << 32 | hex(text, 9, 13) << 16 | hex(text, 14, 18),
-                    hex(text, 19, 23) << 48 | hex(text, 24, 36));
-        } catch (NumberFormatException e) {
-            return null;
-        }
+    /** The same for an event's field, where a UUID may have white space around it. */
+    default @Nullable UserId parseField(String text) {
+        return parse(text);
     }
 
-    private static long hex(String text, int from, int to) {
-        return HexFormat.fromHexDigitsToLong(text, from, to);
-    }
+    /** What an id must be, as the rest of a sentence. */
+    String rule();
 }

@@ -1,6 +1,7 @@
 package playlog.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.EnumMap;
@@ -43,6 +44,10 @@ public final class EventProducer implements AutoCloseable {
                 ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, 30_000));
     }
 
+    public static ProducerRecord<byte[], byte[]> record(String topic, Event event) {
+        return new ProducerRecord<>(topic, key(event), JsonEventWriter.toJson(event));
+    }
+
     public void send(Event event) {
         send(event, () -> {});
     }
@@ -50,15 +55,13 @@ public final class EventProducer implements AutoCloseable {
     /** The callback runs on the producer's thread, once the broker has the event. */
     public void send(Event event, Runnable acknowledged) {
         throwIfFailed();
-        var unused = producer.send(
-                new ProducerRecord<>(names.get(Topic.of(event)), key(event), JsonEventWriter.toJson(event)),
-                (metadata, error) -> {
-                    if (error == null) {
-                        acknowledged.run();
-                    } else {
-                        failure.compareAndSet(null, error);
-                    }
-                });
+        var unused = producer.send(record(requireNonNull(names.get(Topic.of(event))), event), (metadata, error) -> {
+            if (error == null) {
+                acknowledged.run();
+            } else {
+                failure.compareAndSet(null, error);
+            }
+        });
     }
 
     /** Returns once the broker has every event sent so far. */

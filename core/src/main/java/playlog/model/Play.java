@@ -11,10 +11,13 @@ import org.jspecify.annotations.Nullable;
  * @param length the track's length in seconds
  */
 public record Play(
-        UUID userId,
+        UserId user,
         PlayKey key,
         @Nullable Integer length,
-        @Nullable Integer playedMs) implements Event {
+        @Nullable Integer playedMs,
+        @Nullable String trackId,
+        @Nullable Attributes attributes)
+        implements Event {
     public static final Instant EARLIEST = Instant.parse("2000-01-01T00:00:00Z");
 
     /** How far a player's clock may run ahead of the broker's. */
@@ -22,27 +25,45 @@ public record Play(
 
     /** A play with no optional field. */
     public Play(UUID userId, PlayKey key) {
-        this(userId, key, null, null);
+        this(new UserId(userId), key, null, null, null, null);
+    }
+
+    public Play withUser(UserId user) {
+        return new Play(user, key, length, playedMs, trackId, attributes);
     }
 
     public Play withLength(@Nullable Integer length) {
-        return new Play(userId, key, length, playedMs);
+        return new Play(user, key, length, playedMs, trackId, attributes);
     }
 
     public Play withPlayedMs(@Nullable Integer playedMs) {
-        return new Play(userId, key, length, playedMs);
+        return new Play(user, key, length, playedMs, trackId, attributes);
+    }
+
+    public Play withTrackId(@Nullable String trackId) {
+        return new Play(user, key, length, playedMs, trackId, attributes);
+    }
+
+    public Play withAttributes(@Nullable Attributes attributes) {
+        return new Play(user, key, length, playedMs, trackId, attributes);
+    }
+
+    /** The user's key in the tables. */
+    public UUID userId() {
+        return user.key();
     }
 
     public MonthBucket bucket() {
-        return new MonthBucket(userId, MonthBucket.monthOf(timestamp()));
+        return new MonthBucket(userId(), MonthBucket.monthOf(timestamp()));
     }
 
     public Instant timestamp() {
         return key.timestamp();
     }
 
+    /** Empty if the play has only a track id. */
     public String title() {
-        return key.title();
+        return PlayKey.isTrackId(key.title()) ? "" : key.title();
     }
 
     public String performer() {

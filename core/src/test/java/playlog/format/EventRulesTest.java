@@ -153,7 +153,8 @@ class EventRulesTest {
     void aByteOrderMarkIsPassedOver() throws Exception {
         byte[] marked = ("\uFEFF{" + PLAY + "}").getBytes(UTF_8);
 
-        assertThat(EventRules.listening(JsonEventReader.read(marked), NOW)).isEqualTo(play(PLAY));
+        assertThat(EventRules.listening(JsonEventReader.read(marked), UserIdType.UUID, NOW))
+                .isEqualTo(play(PLAY));
     }
 
     @Test
@@ -229,8 +230,8 @@ class EventRulesTest {
     void aRemovalMayCarryEmptyFieldsAndThoseThatNarrowNothing() throws Exception {
         assertThat(event(USER + ",\"type\":\"erase\",\"title\":\"\",\"to\":null,\"id\":7,\"reason\":\"asked\""))
                 .isEqualTo(new Erase(play(PLAY).userId()));
-        assertThat(event(PLAY + ",\"type\":\"delete\",\"track_id\":7,\"end\":1710072413"))
-                .isEqualTo(new Delete(play(PLAY)));
+        var delete = (Delete) event(PLAY + ",\"type\":\"delete\",\"track_id\":7,\"end\":1710072413");
+        assertThat(delete.play().key()).isEqualTo(play(PLAY).key());
     }
 
     private static Play play(String fields) throws InvalidEventException {
@@ -238,6 +239,6 @@ class EventRulesTest {
     }
 
     private static Event event(String fields) throws InvalidEventException {
-        return EventRules.listening(JsonEventReader.read(("{" + fields + "}").getBytes(UTF_8)), NOW);
+        return EventRules.listening(JsonEventReader.read(("{" + fields + "}").getBytes(UTF_8)), UserIdType.UUID, NOW);
     }
 }

@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -17,10 +16,14 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
+import playlog.cassandra.CassandraOptions;
+import playlog.cassandra.schema.PublishedUserIds;
 import playlog.cli.Converters;
 import playlog.cli.FailureException;
 import playlog.cli.UnreachableException;
 import playlog.cli.UsageException;
+import playlog.cli.UserIdOption;
+import playlog.format.UserIds;
 import playlog.format.json.JsonEventWriter;
 import playlog.importer.parse.TimestampParser;
 import playlog.importer.report.ImportReport;
@@ -29,6 +32,7 @@ import playlog.importer.report.TextReport;
 import playlog.importer.source.InputFiles;
 import playlog.kafka.KafkaOptions;
 import playlog.model.Event;
+import playlog.model.UserId;
 
 /** {@code playlog import}. */
 @Command(
@@ -48,9 +52,8 @@ public final class ImportCommand implements Runnable {
     @Option(
             names = "--user",
             paramLabel = "ID",
-            converter = Converters.UserId.class,
-            description = "Whose history this is, as a UUID. Event files and catalogs need none.")
-    private @Nullable UUID user;
+            description = "The id of the user whose history this is. Event files and catalogs need none.")
+    private @Nullable String user;
 
     @Option(
             names = "--from",
@@ -88,7 +91,13 @@ public final class ImportCommand implements Runnable {
     private boolean json;
 
     @Mixin
+    private UserIdOption userIds;
+
+    @Mixin
     private KafkaOptions kafka;
+
+    @Mixin
+    private CassandraOptions cassandra;
 
     @Spec
     private CommandSpec spec;
@@ -98,14 +107,15 @@ public final class ImportCommand implements Runnable {
         if (from != null && to != null && !from.isBefore(to)) {
             throw new UsageException("--from must be earlier than --to.");
         }
+        ImportOptions options = options();
         paths.forEach(InputFiles::requireReadable);
         ImportReport report = new ImportReport();
         if (print) {
-            print(report);
+            print(options, report);
         } else if (dryRun) {
-            read(report, event -> {});
+            read(options, report, event -> {});
         } else {
-            publish(report);
+            publish(options, report);
         }
         PrintWriter out =
                 print ? spec.commandLine().getErr() : spec.commandLine().getOut();
@@ -117,10 +127,20 @@ public final class ImportCommand implements Runnable {
         report.requireUsableRows();
     }
 
-    private void publish(ImportReport report) {
+    private ImportOptions options() {
+        UserIds ids =
+                new PublishedUserIds(userIds, cassandra, spec.commandLine().getErr()::println);
+        UserId owner = user == null ? null : ids.parse(user);
+        if (user != null && owner == null) {
+            throw new UsageException("--user " + ids.rule() + ".");
+        }
+        return new ImportOptions(ids, owner, from, to, zone, dateOrder);
+    }
+
+    private void publish(ImportOptions options, ImportReport report) {
         try (OrderedPublisher publisher = new OrderedPublisher(kafka)) {
             try {
-                read(report, publisher::send);
+                read(options, report, publisher::send);
             } catch (FailureException e) {
                 if (report.sent() == 0 || e instanceof UnreachableException) {
                     throw e;
@@ -134,10 +154,11 @@ public final class ImportCommand implements Runnable {
         }
     }
 
-    private void print(ImportReport report) {
+    private void print(ImportOptions options, ImportReport report) {
         PrintWriter out = spec.commandLine().getOut();
         try {
             read(
+                    options,
                     report,
                     event -> out.append(new String(JsonEventWriter.toJson(event), UTF_8))
                             .append('\n'));
@@ -149,8 +170,8 @@ public final class ImportCommand implements Runnable {
         }
     }
 
-    private void read(ImportReport report, Consumer<Event> destination) {
-        ImportOptions options = new ImportOptions(user, from, to, zone, dateOrder);
+    private void read(ImportOptions options, ImportReport report, Consumer<Event> destination) {
+
         try (Progress progress =
                 new Progress(spec.commandLine().getErr(), CommandLine.Help.Ansi.AUTO.enabled() && !print)) {
             paths.forEach(new Importer(options, report, progress, destination)::read);

@@ -107,7 +107,7 @@ final class Importer {
     /** The state of one file's import. */
     private final class FileImport {
         private final TimestampParser timestamps = new TimestampParser(options.zone(), options.dateOrder());
-        private final UserResolver userResolver = new UserResolver(options.user());
+        private final UserResolver userResolver = new UserResolver(options.ids(), options.user());
         private final FileReport file;
 
         FileImport(FileReport file) {

@@ -26,6 +26,7 @@ import playlog.format.EventRules;
 import playlog.format.Field;
 import playlog.format.InvalidEventException;
 import playlog.format.RawFields;
+import playlog.format.UserIdType;
 import playlog.format.json.JsonEventReader;
 import playlog.model.Event;
 import playlog.model.Play;
@@ -45,8 +46,10 @@ public record ImportFixture(List<Event> events, JsonNode report) {
                 RawFields fields = JsonEventReader.read(line.getBytes(UTF_8));
                 events.add(
                         fields.has(Field.USER_ID)
-                                ? EventRules.listening(fields, Instant.now())
-                                : fields.has(Field.ID) ? EventRules.user(fields) : EventRules.catalog(fields));
+                                ? EventRules.listening(fields, UserIdType.UUID, Instant.now())
+                                : fields.has(Field.ID)
+                                        ? EventRules.user(fields, UserIdType.UUID)
+                                        : EventRules.catalog(fields));
             }
             JsonNode report = new ObjectMapper().readTree(err.toString());
             assertThat(report.get("published").asInt()).isEqualTo(events.size());

@@ -2,6 +2,8 @@ package playlog.ingest;
 
 import playlog.cassandra.KeyspaceSession;
 import playlog.cassandra.plays.Retention;
+import playlog.cassandra.schema.UserIdSetting;
+import playlog.format.UserIds;
 import playlog.ingest.durability.CassandraChecks;
 import playlog.ingest.write.AdaptiveLimiter;
 import playlog.ingest.write.MonthIndexCache;
@@ -12,7 +14,12 @@ import reactor.core.scheduler.Scheduler;
 
 /** The ingester's side of Cassandra: its writers, and the checks on what they have written. */
 record CassandraStorage(
-        KeyspaceSession database, Retention retention, Writers writers, RetryPolicy retries, CassandraChecks checks)
+        KeyspaceSession database,
+        UserIds userIds,
+        Retention retention,
+        Writers writers,
+        RetryPolicy retries,
+        CassandraChecks checks)
         implements AutoCloseable {
     /** Prepares every statement, blocking. */
     static CassandraStorage prepare(
@@ -27,7 +34,12 @@ record CassandraStorage(
         // With a share of its own, the check that a commit waits for does not queue behind writes.
         RetryingSession forChecks = new RetryingSession(database, limiter.smallShare(), retries, metrics);
         return new CassandraStorage(
-                database, retention, writers, retries, new CassandraChecks(forChecks, indexed, writeThread));
+                database,
+                UserIdSetting.read(database),
+                retention,
+                writers,
+                retries,
+                new CassandraChecks(forChecks, indexed, writeThread));
     }
 
     boolean takesWrites() {

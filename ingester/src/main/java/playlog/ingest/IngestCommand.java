@@ -1,10 +1,10 @@
 package playlog.ingest;
 
-import static java.util.stream.Collectors.toMap;
-
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
@@ -20,6 +20,7 @@ import playlog.cassandra.plays.Retention;
 import playlog.cassandra.schema.SchemaValidator;
 import playlog.cassandra.schema.TombstoneLifetime;
 import playlog.cli.Converters;
+import playlog.format.UserIds;
 import playlog.ingest.buffer.Lanes;
 import playlog.ingest.consume.ByteLimitedDeserializer;
 import playlog.ingest.consume.ConsumerDefaults;
@@ -27,7 +28,15 @@ import playlog.ingest.consume.LagMonitor;
 import playlog.ingest.consume.PollLoop;
 import playlog.ingest.deadletter.DeadLetterPublisher;
 import playlog.ingest.decode.RecordDecoder;
+import playlog.ingest.decode.SourceDecoder;
 import playlog.ingest.offsets.GroupKeyspace;
+import playlog.ingest.source.Source;
+import playlog.ingest.source.SourceFile;
+import playlog.ingest.source.SourceOption;
+import playlog.ingest.source.SourceReader;
+import playlog.ingest.source.SourceTopics;
+import playlog.ingest.source.format.SourceFormat;
+import playlog.ingest.source.registry.RegistryOptions;
 import playlog.ingest.write.AdaptiveLimiter;
 import playlog.kafka.KafkaOptions;
 import playlog.kafka.Topic;
@@ -69,6 +78,12 @@ public final class IngestCommand implements Service {
     private IngestOptions options;
 
     @Mixin
+    private SourceOption sourceOption;
+
+    @Mixin
+    private RegistryOptions registry;
+
+    @Mixin
     private KafkaOptions kafka;
 
     @Mixin
@@ -79,6 +94,11 @@ public final class IngestCommand implements Service {
         FatalErrors.onReactorErrors();
         Duration retention = options.retention();
         long bufferBytes = options.bufferBytes();
+        List<SourceFile> sourceFiles = sourceOption.read();
+        if (sourceFiles.stream().anyMatch(file -> file.format() != SourceFormat.JSON)) {
+            // Reports a wrong option before the wait for the servers.
+            registry.client();
+        }
         Scheduler writeThread = Schedulers.newSingle("write", true);
         AdaptiveLimiter limiter =
                 new AdaptiveLimiter(options.maxRequests(), options.slowRequest(), writeThread::schedule);
@@ -88,7 +108,7 @@ public final class IngestCommand implements Service {
         metrics.watch(limiter, options.maxRequests());
 
         DisposableServer server = routes.listen(host, port);
-        try (Admin admin = Health.waitFor(this::checkedKafka);
+        try (Admin admin = Health.waitFor(() -> checkedKafka(sourceFiles));
                 DeadLetterPublisher deadLetters = new DeadLetterPublisher(kafka, metrics)) {
             health.watch("kafka", () -> true);
             try (CassandraStorage storage =
@@ -99,10 +119,19 @@ public final class IngestCommand implements Service {
                         return CassandraStorage.prepare(
                                 database, retention(database, retention), limiter, writeThread, metrics);
                     })) {
-                Lanes lanes =
-                        new Lanes(storage.writers(), deadLetters, bufferBytes, options.maxRequests(), writeThread);
+                List<Input> inputs = inputs(sourceFiles, storage.userIds(), health);
+                inputs.forEach(metrics::watch);
+                SourceDecoder sources = new SourceDecoder(storage.retention(), metrics);
+                Lanes lanes = new Lanes(
+                        inputs,
+                        storage.writers(),
+                        sources,
+                        deadLetters,
+                        bufferBytes,
+                        options.maxRequests(),
+                        writeThread);
                 metrics.watch(lanes);
-                PollLoop pollLoop = pollLoop(admin, storage, lanes, metrics);
+                PollLoop pollLoop = pollLoop(inputs, admin, storage, lanes, metrics);
                 try (LagMonitor lag = new LagMonitor(kafka, admin, pollLoop.partitions(), routes.meters())) {
                     health.watch("kafka", () -> lag.kafkaAnswers() && !deadLetters.isStalled());
                     health.watch("cassandra", storage::takesWrites);
@@ -111,7 +140,11 @@ public final class IngestCommand implements Service {
                             cassandra.keyspace(),
                             host,
                             port);
-                    new IngestPipeline(pollLoop, new RecordDecoder(storage.retention(), metrics), lanes, writeThread)
+                    new IngestPipeline(
+                                    pollLoop,
+                                    new RecordDecoder(storage.userIds(), storage.retention(), sources, metrics),
+                                    lanes,
+                                    writeThread)
                             .run();
                 }
             }
@@ -122,17 +155,35 @@ public final class IngestCommand implements Service {
         }
     }
 
-    private PollLoop pollLoop(Admin admin, CassandraStorage storage, Lanes lanes, IngestMetrics metrics) {
+    private List<Input> inputs(List<SourceFile> files, UserIds ids, Health health) {
+        List<Source> sources = files.stream()
+                .map(file -> new Source(new SourceReader(file, ids, registry::client)))
+                .toList();
+        health.watch(
+                "schema registry",
+                () -> sources.stream()
+                        .noneMatch(source -> source.awaitsRegistry().get()));
+        health.watch(
+                "a correct source mapping",
+                () -> sources.stream().noneMatch(source -> source.check().hasFailed()));
+        return Stream.concat(
+                        Topic.inputs().stream().map(topic -> new Input(kafka.name(topic), topic)),
+                        sources.stream().map(Input::new))
+                .toList();
+    }
+
+    private PollLoop pollLoop(
+            List<Input> inputs, Admin admin, CassandraStorage storage, Lanes lanes, IngestMetrics metrics) {
         GroupKeyspace group = new GroupKeyspace(kafka, admin, storage.database());
         ByteLimitedDeserializer deserializer = new ByteLimitedDeserializer();
         KafkaConsumer<byte[], byte[]> consumer =
                 kafka.consumer(ConsumerDefaults.of(kafka, group.clientId()), deserializer, deserializer);
         metrics.watch(consumer);
-        Map<String, Topic> topics = Topic.inputs().stream().collect(toMap(kafka::name, topic -> topic));
+
         return new PollLoop(
                 consumer,
                 deserializer,
-                topics,
+                inputs,
                 group.name(),
                 group::requireOurs,
                 lanes::isFull,
@@ -152,10 +203,11 @@ public final class IngestCommand implements Service {
         return retention;
     }
 
-    private Admin checkedKafka() {
+    private Admin checkedKafka(List<SourceFile> sources) {
         Admin admin = kafka.admin();
         try {
             new TopicAdmin(kafka, admin).requireInputs();
+            sources.forEach(source -> SourceTopics.require(source, kafka, admin));
             return admin;
         } catch (RuntimeException e) {
             admin.close(Duration.ZERO);

@@ -12,10 +12,12 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.binder.kafka.KafkaClientMetrics;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
@@ -24,9 +26,9 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import playlog.ingest.buffer.Lanes;
 import playlog.ingest.deadletter.RejectedRecord;
 import playlog.ingest.decode.PendingRecord;
+import playlog.ingest.source.Source;
 import playlog.ingest.write.AdaptiveLimiter;
 import playlog.ingest.write.RetryCause;
-import playlog.kafka.Topic;
 
 /** The ingester's meters. Every series exists from the start, so that its first increase shows in a rate. */
 public final class IngestMetrics {
@@ -34,8 +36,9 @@ public final class IngestMetrics {
     private static final int FRESHNESS_SAMPLES_PER_BATCH = 8;
 
     private final MeterRegistry meters;
-    private final Map<Topic, Counter> consumed;
-    private final Map<Topic, Counter> stored;
+    private final Map<Input, Counter> consumed = new HashMap<>();
+    private final Map<Input, Counter> stored = new HashMap<>();
+    private final Map<Input, Counter> passedOver = new HashMap<>();
     private final Map<String, Counter> deadLettered;
     private final Map<RetryCause, Counter> retries;
     private final Counter expired;
@@ -48,18 +51,7 @@ public final class IngestMetrics {
 
     public IngestMetrics(MeterRegistry meters) {
         this.meters = meters;
-        consumed = counters(
-                "playlog.records.consumed",
-                "Records read from Kafka",
-                "topic",
-                Topic.inputs().stream(),
-                Topic::baseName);
-        stored = counters(
-                "playlog.records.stored",
-                "Records applied to Cassandra",
-                "topic",
-                Topic.inputs().stream(),
-                Topic::baseName);
+
         deadLettered = counters(
                 "playlog.records.dead.lettered",
                 "Records sent to the dead-letter topic",
@@ -103,6 +95,24 @@ public final class IngestMetrics {
         gauge("playlog.paused.partitions", "Partitions held back, for lack of room or until their turn", paused::get);
     }
 
+    /** Call for each input before it is read. */
+    public void watch(Input input) {
+        consumed.put(input, counter("playlog.records.consumed", "Records read from Kafka", "topic", input.label()));
+        stored.put(input, counter("playlog.records.stored", "Records applied to Cassandra", "topic", input.label()));
+        Source source = input.source();
+        if (source != null) {
+            passedOver.put(
+                    input,
+                    counter(
+                            "playlog.records.passed.over",
+                            "Records of a source that are no plays",
+                            "topic",
+                            input.label()));
+            stallGauge(input, "registry", source.awaitsRegistry()::get);
+            stallGauge(input, "mapping", source.check()::hasFailed);
+        }
+    }
+
     void watch(KafkaConsumer<?, ?> consumer) {
         new KafkaClientMetrics(consumer).bindTo(meters);
     }
@@ -118,13 +128,22 @@ public final class IngestMetrics {
         gauge("playlog.buffer.limit.bytes", "The limits of all lanes together", lanes::limitBytes);
     }
 
-    public void consumed(Topic topic, int records) {
-        requireNonNull(consumed.get(topic)).increment(records);
+    public void consumed(Input input, int records) {
+        requireNonNull(consumed.get(input)).increment(records);
     }
 
-    /** The records must be of one topic, and at least one. */
+    public void passedOver(Input input) {
+        requireNonNull(passedOver.get(input)).increment();
+    }
+
     public void stored(List<? extends PendingRecord<?>> records) {
-        requireNonNull(stored.get(records.get(0).fetch().topic())).increment(records.size());
+        stored.forEach((input, counter) -> {
+            int count = 0;
+            for (PendingRecord<?> record : records) {
+                count += record.fetch().input() == input ? 1 : 0;
+            }
+            counter.increment(count);
+        });
         long now = System.currentTimeMillis();
         for (int i = 0; i < records.size(); i += 1 + records.size() / FRESHNESS_SAMPLES_PER_BATCH) {
             freshness.record(Math.max(0, now - records.get(i).appendedAt()), MILLISECONDS);
@@ -174,6 +193,13 @@ public final class IngestMetrics {
                 .description(help)
                 .serviceLevelObjectives(
                         LongStream.of(bucketMillis).mapToObj(Duration::ofMillis).toArray(Duration[]::new))
+                .register(meters);
+    }
+
+    private void stallGauge(Input input, String cause, BooleanSupplier stalled) {
+        Gauge.builder("playlog.source.stalled", () -> stalled.getAsBoolean() ? 1 : 0)
+                .description("Whether a source's records wait, and why")
+                .tags("topic", input.label(), "cause", cause)
                 .register(meters);
     }
 

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
-import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.MockConsumer;
@@ -24,6 +25,7 @@ import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.record.TimestampType;
 import playlog.cassandra.KeyspaceSession;
 import playlog.cassandra.plays.Retention;
+import playlog.format.UserIdType;
 import playlog.format.json.JsonEventWriter;
 import playlog.ingest.buffer.Lanes;
 import playlog.ingest.consume.ByteLimitedDeserializer;
@@ -31,8 +33,10 @@ import playlog.ingest.consume.PollLoop;
 import playlog.ingest.deadletter.Rejection;
 import playlog.ingest.decode.PendingRecord;
 import playlog.ingest.decode.RecordDecoder;
+import playlog.ingest.decode.SourceDecoder;
 import playlog.ingest.durability.NodeStarts;
 import playlog.ingest.durability.StoredRowsCheck;
+import playlog.ingest.source.Source;
 import playlog.ingest.write.AdaptiveLimiter;
 import playlog.ingest.write.MonthIndexCache;
 import playlog.ingest.write.RetryPolicy;
@@ -54,7 +58,7 @@ final class PipelineFixture implements AutoCloseable, StoredRowsCheck.Storage {
     volatile CompletableFuture<Void> deadLetterTopic = CompletableFuture.completedFuture(null);
 
     private final Map<TopicPartition, OffsetAndMetadata> commits = new ConcurrentHashMap<>();
-    private final Map<Topic, Long> ends = new EnumMap<>(Topic.class);
+    private final Map<String, Long> ends = new HashMap<>();
     private final Scheduler writeThread = Schedulers.newSingle("write", true);
     private final Thread command;
 
@@ -75,8 +79,13 @@ final class PipelineFixture implements AutoCloseable, StoredRowsCheck.Storage {
         }
     };
 
-    PipelineFixture(int maxRequests, Duration retentionPeriod) {
+    PipelineFixture(int maxRequests, Duration retentionPeriod, Source... sources) {
         var metrics = new IngestMetrics(meters);
+        List<Input> inputs = Stream.concat(
+                        Topic.inputs().stream().map(topic -> new Input(topic.baseName(), topic)),
+                        Stream.of(sources).map(Input::new))
+                .toList();
+        inputs.forEach(metrics::watch);
         var retention = new Retention(retentionPeriod);
         KeyspaceSession database = cassandra.session();
         var writers = Writers.prepare(
@@ -86,30 +95,31 @@ final class PipelineFixture implements AutoCloseable, StoredRowsCheck.Storage {
                 new AdaptiveLimiter(maxRequests, Duration.ofHours(1), writeThread::schedule),
                 new RetryPolicy(database, writeThread, metrics),
                 metrics);
+        var sourceDecoder = new SourceDecoder(retention, metrics);
         var lanes = new Lanes(
+                inputs,
                 writers,
+                sourceDecoder,
                 letters -> Mono.fromFuture(deadLetterTopic.thenRun(() -> deadLetters.addAll(letters)))
                         .thenMany(Flux.empty()),
                 1 << 20,
                 maxRequests,
                 writeThread);
         var pollLoop = new PollLoop(
-                consumer,
-                new ByteLimitedDeserializer(),
-                Topic.inputs().stream().collect(toMap(Topic::baseName, topic -> topic)),
-                "music.0",
-                () -> {},
-                lanes::isFull,
-                this,
-                metrics);
+                consumer, new ByteLimitedDeserializer(), inputs, "music.0", () -> {}, lanes::isFull, this, metrics);
 
-        List<TopicPartition> partitions =
-                Topic.inputs().stream().map(PipelineFixture::partition).toList();
+        List<TopicPartition> partitions = inputs.stream()
+                .map(input -> new TopicPartition(input.name(), 0))
+                .toList();
         consumer.updateBeginningOffsets(partitions.stream().collect(toMap(partition -> partition, partition -> 0L)));
         consumer.setMaxPollRecords(100);
         consumer.schedulePollTask(() -> consumer.rebalance(partitions));
-        command = new Thread(
-                new IngestPipeline(pollLoop, new RecordDecoder(retention, metrics), lanes, writeThread)::run);
+        command =
+                new Thread(new IngestPipeline(
+                        pollLoop,
+                        new RecordDecoder(UserIdType.UUID, retention, sourceDecoder, metrics),
+                        lanes,
+                        writeThread)::run);
         command.start();
         await().until(() -> pollLoop.partitions().size() == partitions.size());
     }
@@ -122,10 +132,14 @@ final class PipelineFixture implements AutoCloseable, StoredRowsCheck.Storage {
         publish(Topic.of(event), JsonEventWriter.toJson(event));
     }
 
-    /** The headers alternate between names and values. */
     void publish(Topic topic, byte[] value, String... headers) {
+        publish(topic.baseName(), value, headers);
+    }
+
+    /** The headers alternate between names and values. */
+    void publish(String topic, byte[] value, String... headers) {
         var record = new ConsumerRecord<byte[], byte[]>(
-                topic.baseName(),
+                topic,
                 0,
                 ends.merge(topic, 1L, Long::sum) - 1,
                 APPENDED_AT,
@@ -143,7 +157,12 @@ final class PipelineFixture implements AutoCloseable, StoredRowsCheck.Storage {
     }
 
     long committed(Topic topic) {
-        return commits.getOrDefault(partition(topic), new OffsetAndMetadata(0)).offset();
+        return committed(topic.baseName());
+    }
+
+    long committed(String topic) {
+        return commits.getOrDefault(new TopicPartition(topic, 0), new OffsetAndMetadata(0))
+                .offset();
     }
 
     void awaitCommitted() {

@@ -19,6 +19,7 @@ import playlog.app.local.Ports;
 import playlog.fixture.ChildProcess;
 import playlog.fixture.Deployment;
 import playlog.fixture.ExternalTools;
+import playlog.fixture.PlaybackEncoder;
 import playlog.fixture.Prometheus;
 import playlog.fixture.RunningService;
 import playlog.fixture.TestServers;
@@ -65,6 +66,7 @@ class MonitoringIT {
     void everyPanelAndRuleGetsRealValuesUnderLoad() throws IOException {
         ExternalTools.program("prometheus");
         try (var deployment = new Deployment(TestServers.shared()).withSchema()) {
+            deployment.withSource(PlaybackEncoder.json().mapping());
             RunningService ingester = deployment.ingest(Map.of());
             RunningService api = deployment.serve(Map.of());
             int loadPort = Ports.free();

@@ -172,7 +172,7 @@ class SchemaIT {
     }
 
     private int migrate(Migrations migrations) {
-        return SchemaSetup.migrate(deployment.database(), migrations, Map.of("datacenter1", 1));
+        return SchemaSetup.migrate(deployment.database(), migrations, Map.of("datacenter1", 1), null);
     }
 
     private void storeAndRead(RunningService api, String title) {

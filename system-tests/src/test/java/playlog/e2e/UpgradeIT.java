@@ -17,6 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import playlog.app.local.LocalKafka;
 import playlog.cassandra.schema.Migrations;
+import playlog.cassandra.schema.UserIdSetting;
 import playlog.fixture.ApiClient;
 import playlog.fixture.ChildProcess;
 import playlog.fixture.Deployment;
@@ -25,6 +26,7 @@ import playlog.fixture.PastRelease;
 import playlog.fixture.RunningService;
 import playlog.fixture.ScratchFolders;
 import playlog.fixture.TestServers;
+import playlog.format.UserIdType;
 import playlog.kafka.Topic;
 
 /** An earlier release's {@code dev} writes a data folder, and this release's opens it. */
@@ -65,7 +67,7 @@ class UpgradeIT {
             {"user_id":"$offline","timestamp":"2024-04-01T00:00:00Z","title":"Backlog"}
             """;
     private static final String AFTER_UPGRADE = """
-            {"user_id":"$joe","timestamp":"2024-05-01T00:00:00Z","title":"New"}
+            {"user_id":"$joe","timestamp":"2024-05-01T00:00:00Z","title":"New","track_id":7,"attributes":{"device":"car"}}
             {"type":"delete","user_id":"$joe","timestamp":"2024-03-10T12:00:00Z","title":"Tied A"}
             """;
 
@@ -122,11 +124,17 @@ class UpgradeIT {
                             .as(request)
                             .isEqualTo(answer));
             assertThat(titles(api, OFFLINE)).containsExactly("Backlog");
+            assertThat(UserIdSetting.read(clients.database())).isEqualTo(UserIdType.UUID);
+            assertThat(clients.start("schema", "--user-ids=text").exit())
+                    .as("a change of the kind of id")
+                    .isOne();
 
             publish(clients, Topic.PLAYS, AFTER_UPGRADE);
             clients.awaitIngested();
 
             assertThat(titles(api, JOE)).containsExactly("New", "Echoes", "Tied B", "Humoreska", "Bare");
+            assertThat(get(api, ApiClient.plays(JOE)).at("/plays/0").toString())
+                    .endsWith("\"track_id\":\"7\",\"attributes\":{\"device\":\"car\"}}");
             assertThat(new RunningService(api.program(), dev.ingesterPort()).metric("playlog_records_consumed_total"))
                     .as("records consumed since the upgrade")
                     .isEqualTo((double) (BACKLOG + AFTER_UPGRADE).lines().count());

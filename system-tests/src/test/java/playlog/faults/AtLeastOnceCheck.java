@@ -22,7 +22,6 @@ import java.util.stream.IntStream;
 import org.apache.kafka.common.TopicPartition;
 import playlog.fixture.Deployment;
 import playlog.fixture.StoredRows;
-import playlog.kafka.Topic;
 import playlog.model.Event;
 import playlog.model.MonthBucket;
 import playlog.model.Play;
@@ -84,11 +83,10 @@ final class AtLeastOnceCheck implements AutoCloseable {
                 await().atMost(RESUME_LIMIT).ignoreExceptions().until(deployment.broker()::committed, Objects::nonNull);
         await().atMost(Duration.ofMinutes(2)).ignoreExceptions().until(() -> {
             Map<TopicPartition, Long> now = deployment.broker().committed();
-            return deployment.broker().ends(List.of(Topic.PLAYS)).entrySet().stream()
-                    .allMatch(end -> {
-                        long committed = now.getOrDefault(end.getKey(), 0L);
-                        return committed > before.getOrDefault(end.getKey(), 0L) || committed == end.getValue();
-                    });
+            return deployment.playsEnds().entrySet().stream().allMatch(end -> {
+                long committed = now.getOrDefault(end.getKey(), 0L);
+                return committed > before.getOrDefault(end.getKey(), 0L) || committed == end.getValue();
+            });
         });
     }
 
@@ -109,7 +107,7 @@ final class AtLeastOnceCheck implements AutoCloseable {
 
     /** Runs an outage, and requires that nothing sent after it began was committed by its end. */
     void requireCommitsToHoldDuring(Runnable outage) {
-        Map<TopicPartition, Long> endsAtStart = deployment.broker().ends(List.of(Topic.PLAYS));
+        Map<TopicPartition, Long> endsAtStart = deployment.playsEnds();
         outage.run();
         Map<TopicPartition, Long> committed = deployment.broker().committed();
         endsAtStart.forEach((partition, end) ->

@@ -23,6 +23,12 @@ class CassandraFaultIT {
 
     @Test
     void aKilledNodeLosesNothingAndAnIngesterStartedWithoutItWaits() {
+        killTheNode(harness);
+    }
+
+    static void killTheNode(FaultHarness harness) {
+        AtLeastOnceCheck check = harness.check;
+        LocalCassandra node = harness.nodes.get(0);
         RunningService running = harness.ingesterUnderLoad();
         check.traffic().burst(30_000);
         FaultHarness.kill(node);

@@ -108,7 +108,7 @@ final class CommitChecker implements AutoCloseable {
     private void check() {
         try {
             deployment.broker().committed().forEach((partition, offset) -> {
-                if (partition.topic().equals(deployment.topic(Topic.PLAYS))) {
+                if (partition.topic().equals(deployment.playsTopic())) {
                     check(partition.partition(), offset);
                 }
             });

@@ -15,6 +15,7 @@ import playlog.app.local.LocalServer;
 import playlog.app.local.Ports;
 import playlog.fixture.ChildProcess;
 import playlog.fixture.Deployment;
+import playlog.fixture.LocalRegistry;
 import playlog.fixture.RunningService;
 import playlog.fixture.ScratchFolders;
 import playlog.fixture.TestServers;
@@ -42,13 +43,26 @@ final class FaultHarness implements AutoCloseable {
         this(generator, List.of(cassandra()), Map.of());
     }
 
+    /** The plays come from a source with this mapping. */
+    FaultHarness(RecordGenerator generator, String mapping, LocalRegistry registry) {
+        this(generator, List.of(cassandra()), Map.of("SCHEMA_REGISTRY_URL", registry.url()), mapping);
+    }
+
     FaultHarness(RecordGenerator generator, List<LocalCassandra> nodes, Map<String, String> variables) {
+        this(generator, nodes, variables, null);
+    }
+
+    private FaultHarness(
+            RecordGenerator generator, List<LocalCassandra> nodes, Map<String, String> variables, String mapping) {
         this.nodes = nodes;
         kafka = kafka();
         deployment = new Deployment(new TestServers(
                 kafka.address(), nodes.stream().map(LocalServer::address).collect(joining(","))));
         variables.forEach(deployment::with);
         deployment.withSchema();
+        if (mapping != null) {
+            deployment.withSource(mapping);
+        }
         check = new AtLeastOnceCheck(deployment, generator);
     }
 

@@ -26,6 +26,11 @@ class GroupFaultIT {
     @ParameterizedTest
     @ValueSource(strings = {"classic", "consumer"})
     void membersComeAndGoWhileWritesAreInFlight(String protocol) throws IOException {
+        joinAndLeave(harness, protocol);
+    }
+
+    static void joinAndLeave(FaultHarness harness, String protocol) throws IOException {
+        AtLeastOnceCheck check = harness.check;
         String protocolOption = "--kafka-property=group.protocol=" + protocol;
         try (var proxy = new CqlProxy(harness.nodes.get(0))) {
             RunningService staying = harness.ingesterUnderLoad(

@@ -44,6 +44,11 @@ class IngesterFaultIT {
 
     @Test
     void survivesBeingKilledAtSeededMoments() {
+        killAtSeededMoments(harness);
+    }
+
+    static void killAtSeededMoments(FaultHarness harness) {
+        AtLeastOnceCheck check = harness.check;
         var moments = new Random(7);
         int kills = AtLeastOnceCheck.LONG_FORM ? 50 : 3;
         check.traffic().sustain(AtLeastOnceCheck.LONG_FORM ? 10_000 : FaultHarness.STEADY_RATE);
@@ -125,7 +130,7 @@ class IngesterFaultIT {
         check.traffic().sustain(FaultHarness.STEADY_RATE);
         // On the poll thread, the write thread and the dead letters' thread. Reactor rethrows the second kind.
         Map<String, String> places = Map.of(
-                "decode/RecordDecoder", "metrics.consumed(state.topic(), records.size());",
+                "decode/RecordDecoder", "metrics.consumed(state.input(), records.size());",
                 "buffer/Lanes", "batch.release();",
                 "deadletter/DeadLetterPublisher", "producer.flush();");
 

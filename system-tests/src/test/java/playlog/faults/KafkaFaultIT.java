@@ -33,6 +33,10 @@ class KafkaFaultIT {
     @Test
     void aKilledBrokerLosesNothingAndAnIngesterStartedWithoutItWaits() {
         harness = new FaultHarness();
+        killTheBroker(harness);
+    }
+
+    static void killTheBroker(FaultHarness harness) {
         RunningService running = harness.ingesterUnderLoad();
         harness.check.traffic().burst(30_000);
         FaultHarness.kill(harness.kafka);

@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.UUID;
+import java.util.function.Function;
 import playlog.format.json.JsonEventWriter;
+import playlog.model.Attributes;
 import playlog.model.Delete;
 import playlog.model.Erase;
 import playlog.model.Event;
@@ -14,9 +16,8 @@ import playlog.model.PlayKey;
 
 /**
  * The records a fault test sends, each a function of its number. Unless {@code plain} is set, one in 50 deletes a
- * recent play, one in 1,000 is malformed and one in 5,000 erases a user.
- */
-record RecordGenerator(int users, boolean plain) {
+ * recent play, one in 1,000 is malformed and one in 5,000 erases a user. A source, which has an encoder, gets no removals. */
+record RecordGenerator(int users, boolean plain, Function<Play, byte[]> sourceEncoder) {
     /** The key of a bad record that a test sends itself. */
     static final byte[] PLANTED = "planted".getBytes(UTF_8);
 
@@ -24,6 +25,10 @@ record RecordGenerator(int users, boolean plain) {
     private static final Instant FIRST = Instant.parse("2020-01-01T00:00:00Z");
     private static final int MILLIS_APART = 7_001;
     private static final int DELETE_DISTANCE = 25;
+
+    RecordGenerator(int users, boolean plain) {
+        this(users, plain, null);
+    }
 
     static RecordGenerator mixed() {
         return new RecordGenerator(2_000, false);
@@ -37,6 +42,11 @@ record RecordGenerator(int users, boolean plain) {
         if (number % 1_000 == 500) {
             return null;
         }
+        if (sourceEncoder != null) {
+            return play(number)
+                    .withTrackId("track:" + number % 977)
+                    .withAttributes(Attributes.of("{\"device\":\"car\"}"));
+        }
         if (number % 5_000 == 4_001) {
             return new Erase(user(number));
         }
@@ -45,7 +55,10 @@ record RecordGenerator(int users, boolean plain) {
 
     byte[] value(int number) {
         Event event = event(number);
-        return event == null ? (MALFORMED + number).getBytes(UTF_8) : JsonEventWriter.toJson(event);
+        if (event == null) {
+            return (MALFORMED + number).getBytes(UTF_8);
+        }
+        return sourceEncoder == null ? JsonEventWriter.toJson(event) : sourceEncoder.apply((Play) event);
     }
 
     /** The number of the malformed record with this value, or -1 for any other value. */

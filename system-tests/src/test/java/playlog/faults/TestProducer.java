@@ -16,7 +16,6 @@ import java.util.concurrent.ScheduledFuture;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import playlog.fixture.Deployment;
-import playlog.kafka.Topic;
 import playlog.model.Delete;
 import playlog.model.Erase;
 import playlog.model.Event;
@@ -39,7 +38,7 @@ final class TestProducer implements AutoCloseable {
     TestProducer(Deployment deployment, RecordGenerator generator, ExpectedState expectedState) {
         this.generator = generator;
         this.expectedState = expectedState;
-        topic = deployment.topic(Topic.PLAYS);
+        topic = deployment.playsTopic();
         // With several requests in flight, a partition that has just been added can refuse its first batch for good.
         producer = deployment
                 .kafka()

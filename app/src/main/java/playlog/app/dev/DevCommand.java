@@ -7,6 +7,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.Map;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -18,6 +19,7 @@ import playlog.app.local.Ports;
 import playlog.cli.Converters;
 import playlog.cli.FailureException;
 import playlog.cli.UsageException;
+import playlog.cli.UserIdOption;
 import playlog.kafka.EventProducer;
 import playlog.kafka.KafkaOptions;
 import playlog.kafka.Topic;
@@ -68,6 +70,9 @@ public final class DevCommand implements Service {
             defaultValue = "8081",
             description = "The port for the ingester's health and metrics.")
     private int ingesterPort;
+
+    @Mixin
+    private UserIdOption userIds;
 
     @Spec
     private CommandSpec spec;
@@ -131,12 +136,15 @@ public final class DevCommand implements Service {
     }
 
     /** The user's settings apply, except those that say how to reach other servers. */
-    private static Map<String, String> environment(LocalServer kafka, LocalServer cassandra) {
+    private Map<String, String> environment(LocalServer kafka, LocalServer cassandra) {
         Map<String, String> environment = new HashMap<>(System.getenv());
         environment
                 .keySet()
                 .removeIf(name ->
                         name.matches("PLAYLOG_(KAFKA|CASSANDRA|SCHEMA)_.*|CASSANDRA_(LOCAL_DC|USERNAME|PASSWORD)"));
+        if (userIds.given() != null) {
+            environment.put("PLAYLOG_USER_IDS", userIds.given().toString());
+        }
         environment.put("KAFKA_BOOTSTRAP_SERVERS", kafka.address());
         environment.put("CASSANDRA_CONTACT_POINTS", cassandra.address());
         return environment;

@@ -17,11 +17,14 @@ import playlog.model.Play;
  */
 public final class EncodedPlay {
     // Where the parts of fixed size start. The timestamp is the first of the table's columns, and the rest follow it.
-    private static final int DELETION = 0;
+    private static final int CELLS = 0;
     private static final int WRITE_TIME = 1;
     private static final int ID = 13;
     private static final int MONTH = 33;
     private static final int TIMESTAMP = 41;
+
+    /** In the place of the number of optional columns that have a value. */
+    private static final byte DELETION = -1;
 
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
@@ -46,14 +49,18 @@ public final class EncodedPlay {
         int keyColumns = PlaysTable.KEY.size();
         byte[][] values = new byte[keyColumns + optionalColumns(deletion)][];
         int size = TIMESTAMP;
+        byte cells = 0;
         for (int i = 0; i < values.length; i++) {
             values[i] = i < keyColumns
                     ? PlaysTable.KEY.get(i).encode(play.key())
                     : PlaysTable.OPTIONAL.get(i - keyColumns).encode(play);
             size += StatementEncoder.sizeOf(values[i]);
+            if (i >= keyColumns && values[i] != null) {
+                cells++;
+            }
         }
         ByteBuffer wire = ByteBuffer.allocate(size);
-        wire.put((byte) (deletion ? 1 : 0));
+        wire.put(deletion ? DELETION : cells);
         StatementEncoder.putBigint(wire, writeTime);
         StatementEncoder.putUuid(wire, play.userId());
         StatementEncoder.putInt(wire, EPOCH_DAY + firstDayOfMonth(play.timestamp()));
@@ -96,7 +103,7 @@ public final class EncodedPlay {
     }
 
     public boolean isDeletion() {
-        return packed[DELETION] != 0;
+        return packed[CELLS] == DELETION;
     }
 
     public long writeTime() {
@@ -105,9 +112,9 @@ public final class EncodedPlay {
 
     /** At least the size Cassandra counts towards its batch thresholds. */
     public int bytes() {
-        int cells = optionalColumns(isDeletion());
-        int values = size() - TIMESTAMP - (PlaysTable.KEY.size() + cells) * StatementEncoder.SIZE_BYTES;
-        return Mutation.ROW_OVERHEAD + cells * Mutation.CELL_OVERHEAD + values;
+        int columns = PlaysTable.KEY.size() + optionalColumns(isDeletion());
+        int values = size() - TIMESTAMP - columns * StatementEncoder.SIZE_BYTES;
+        return Mutation.ROW_OVERHEAD + Math.max(0, packed[CELLS]) * Mutation.CELL_OVERHEAD + values;
     }
 
     Instant timestamp() {

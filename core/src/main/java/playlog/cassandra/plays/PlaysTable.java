@@ -42,7 +42,9 @@ final class PlaysTable {
 
     static final List<OptionalColumn<?>> OPTIONAL = List.of(
             new OptionalColumn<>("length", INT, Play::length, Play::withLength),
-            new OptionalColumn<>("played_ms", INT, Play::playedMs, Play::withPlayedMs));
+            new OptionalColumn<>("played_ms", INT, Play::playedMs, Play::withPlayedMs),
+            new OptionalColumn<>("track_id", TEXT, Play::trackId, Play::withTrackId),
+            new OptionalColumn<>("attributes", ColumnType.JSON_TEXT, Play::attributes, Play::withAttributes));
 
     static final List<String> KEY_NAMES = KEY.stream().map(KeyColumn::name).toList();
 

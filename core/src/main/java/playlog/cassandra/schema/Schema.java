@@ -5,30 +5,36 @@ import static java.util.stream.Collectors.joining;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import playlog.format.UserIdType;
 
 /** The CQL that brings a keyspace from any earlier state to a release's version. */
 public final class Schema {
     private Schema() {}
 
-    /** This release's statements, in order. */
+    /** This release's statements for a keyspace with UUIDs, in order. */
     public static List<String> statements(String keyspace, Map<String, Integer> replication) {
-        return statements(Migrations.CURRENT, keyspace, replication);
+        return statements(Migrations.CURRENT, keyspace, replication, UserIdType.UUID);
     }
 
-    static List<String> statements(Migrations migrations, String keyspace, Map<String, Integer> replication) {
+    static List<String> statements(
+            Migrations migrations, String keyspace, Map<String, Integer> replication, UserIdType userIds) {
         List<String> statements = new ArrayList<>(List.of(createKeyspace(keyspace, replication)));
         migrations.inOrder().forEach(migration -> statements.addAll(migration.cql(keyspace)));
+        statements.add(UserIdSetting.insert(keyspace, userIds));
         return statements;
     }
 
     /** The same statements for cqlsh, with a comment naming each migration. */
-    public static String script(Migrations migrations, String keyspace, Map<String, Integer> replication) {
+    public static String script(
+            Migrations migrations, String keyspace, Map<String, Integer> replication, UserIdType userIds) {
         StringBuilder script = new StringBuilder(createKeyspace(keyspace, replication)).append(";\n\n");
         for (Migration migration : migrations.inOrder()) {
             script.append("-- Migration ").append(migration.file()).append("\n\n");
             migration.cql(keyspace).forEach(cql -> script.append(cql).append(";\n\n"));
         }
-        return script.toString();
+        return script.append(UserIdSetting.insert(keyspace, userIds))
+                .append(";\n")
+                .toString();
     }
 
     private static String createKeyspace(String keyspace, Map<String, Integer> replication) {

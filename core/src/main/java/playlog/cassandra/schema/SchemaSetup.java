@@ -7,8 +7,10 @@ import com.datastax.oss.driver.api.core.metadata.Node;
 import com.datastax.oss.driver.api.core.servererrors.QueryValidationException;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import playlog.cassandra.KeyspaceSession;
 import playlog.cli.FailureException;
+import playlog.format.UserIdType;
 import playlog.runtime.Retries;
 
 /** Creates whatever is missing of the keyspace and its tables, and returns once every node that is up has it all. */
@@ -21,9 +23,14 @@ public final class SchemaSetup {
      *
      * @return the keyspace's version
      */
-    public static int migrate(KeyspaceSession database, Migrations migrations, Map<String, Integer> replication) {
+    public static int migrate(
+            KeyspaceSession database,
+            Migrations migrations,
+            Map<String, Integer> replication,
+            @Nullable UserIdType wanted) {
+        UserIdType userIds = UserIdSetting.choose(database, wanted);
         if (SchemaValidator.recordedVersion(database) <= migrations.version()) {
-            apply(database, Schema.statements(migrations, database.keyspace(), replication));
+            apply(database, Schema.statements(migrations, database.keyspace(), replication, userIds));
         }
         return SchemaValidator.require(database, migrations);
     }

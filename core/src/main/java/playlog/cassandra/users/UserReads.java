@@ -1,11 +1,11 @@
 package playlog.cassandra.users;
 
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.CompletionStage;
 import playlog.cassandra.KeyspaceSession;
 import playlog.cassandra.select.PreparedSelect;
 import playlog.model.User;
+import playlog.model.UserId;
 
 /** Q8. */
 public final class UserReads {
@@ -16,7 +16,7 @@ public final class UserReads {
     }
 
     /** The profile, or an empty list. */
-    public CompletionStage<List<User>> profile(UUID id) {
-        return profile.list(row -> new User(id, PreparedSelect.text(row, 0)), id);
+    public CompletionStage<List<User>> profile(UserId id) {
+        return profile.list(row -> new User(id, PreparedSelect.text(row, 0)), id.key());
     }
 }

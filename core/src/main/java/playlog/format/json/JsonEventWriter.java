@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 import playlog.format.Field;
 import playlog.format.PlayFields;
 import playlog.model.Album;
+import playlog.model.Attributes;
 import playlog.model.Delete;
 import playlog.model.Erase;
 import playlog.model.Event;
@@ -60,14 +61,14 @@ public final class JsonEventWriter {
     /** Everything needed to publish the event. */
     public void event(Event event) throws IOException {
         if (event instanceof Play play) {
-            text(Field.USER_ID, play.userId().toString());
+            text(Field.USER_ID, play.user().toString());
             item(play);
         } else if (event instanceof Delete delete) {
             text(Field.TYPE, "delete");
             event(delete.play());
         } else if (event instanceof Erase erase) {
             text(Field.TYPE, "erase");
-            text(Field.USER_ID, erase.userId().toString());
+            text(Field.USER_ID, erase.user().toString());
         } else if (event instanceof User user) {
             item(user);
         } else if (event instanceof Performer performer) {
@@ -89,6 +90,9 @@ public final class JsonEventWriter {
                 text(accessor.field(), text);
             } else if (value instanceof Instant instant) {
                 instant(accessor.field(), instant);
+            } else if (value instanceof Attributes attributes) {
+                name(accessor.field());
+                json.writeRawValue(attributes.toString());
             } else {
                 number(accessor.field(), (Integer) value);
             }
@@ -96,7 +100,7 @@ public final class JsonEventWriter {
     }
 
     public void item(User user) throws IOException {
-        text(Field.ID, user.id().toString());
+        text(Field.ID, user.user().toString());
         text(Field.NAME, user.name());
     }
 

@@ -8,6 +8,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import playlog.format.UserIdType;
 
 class MigrationsTest {
     private static final int NEXT = Migrations.CURRENT.version() + 1;
@@ -49,7 +50,7 @@ class MigrationsTest {
         Migrations migrations =
                 Migrations.CURRENT.plus(FILE, "ALTER TABLE $keyspace.users ADD IF NOT EXISTS plan text;");
 
-        assertThat(Schema.script(migrations, "music", Map.of("dc1", 3)))
+        assertThat(Schema.script(migrations, "music", Map.of("dc1", 3), UserIdType.UUID))
                 .containsSubsequence(
                         "CREATE KEYSPACE IF NOT EXISTS music",
                         "-- Migration 001-tables.cql",

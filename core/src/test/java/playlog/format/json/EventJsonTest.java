@@ -16,6 +16,7 @@ import net.jqwik.api.Provide;
 import playlog.format.EventRules;
 import playlog.format.InvalidEventException;
 import playlog.format.RawFields;
+import playlog.format.UserIdType;
 import playlog.kafka.Topic;
 import playlog.model.Album;
 import playlog.model.Delete;
@@ -96,9 +97,9 @@ class EventJsonTest {
     private static Event read(Topic topic, byte[] json) throws InvalidEventException {
         RawFields fields = JsonEventReader.read(json);
         return switch (topic) {
-            case USERS -> EventRules.user(fields);
+            case USERS -> EventRules.user(fields, UserIdType.UUID);
             case CATALOG -> EventRules.catalog(fields);
-            default -> EventRules.listening(fields, NOW);
+            default -> EventRules.listening(fields, UserIdType.UUID, NOW);
         };
     }
 }

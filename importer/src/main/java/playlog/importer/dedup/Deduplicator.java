@@ -12,8 +12,8 @@ import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import playlog.format.PlayFields;
-import playlog.format.json.JsonEventReader;
 import playlog.format.json.JsonEventWriter;
+import playlog.format.json.JsonRecords;
 import playlog.model.CatalogEvent;
 import playlog.model.Delete;
 import playlog.model.Erase;
@@ -27,7 +27,7 @@ import playlog.model.User;
  */
 public final class Deduplicator {
     private final MessageDigest sha256;
-    private final ByteBuffer values = ByteBuffer.allocate(JsonEventReader.MAX_RECORD_BYTES);
+    private final ByteBuffer values = ByteBuffer.allocate(JsonRecords.MAX_RECORD_BYTES);
     private final DigestTable states;
     private final Map<UUID, Integer> erasures = new HashMap<>();
 
@@ -101,7 +101,7 @@ public final class Deduplicator {
         } else if (value instanceof Instant instant) {
             put(instant.toEpochMilli());
         } else {
-            byte[] text = ((String) value).getBytes(UTF_8);
+            byte[] text = value.toString().getBytes(UTF_8);
             values.put((byte) 2).putInt(text.length).put(text);
         }
     }

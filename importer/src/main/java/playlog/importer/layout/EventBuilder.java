@@ -6,7 +6,9 @@ import com.google.common.collect.Sets;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import playlog.format.EventRules;
@@ -32,6 +34,7 @@ public final class EventBuilder {
             Set.of(Field.TIMESTAMP, Field.TITLE)));
 
     private final RawFields fields = new RawFields();
+    private final Map<String, Object> attributes = new LinkedHashMap<>();
     private final List<String> dropReasons = new ArrayList<>();
     private final Row row;
     private final ColumnUsage usage;
@@ -76,6 +79,25 @@ public final class EventBuilder {
                 .set(Field.ALBUM_TITLE, read(Field.ALBUM_TITLE, albumKey));
     }
 
+    EventBuilder trackId(String key) {
+        return set(Field.TRACK_ID, readOrDrop(Field.TRACK_ID, key));
+    }
+
+    EventBuilder attribute(String name, String key) {
+        String text = readOrDrop(Field.ATTRIBUTES, key);
+        return text.isEmpty() ? this : addAttribute(name, text);
+    }
+
+    EventBuilder flag(String name, String key) throws InvalidEventException {
+        boolean isSet = isTrue(Field.ATTRIBUTES, key);
+        return isSet || Row.isFalse(row.value(key)) ? addAttribute(name, isSet) : this;
+    }
+
+    /** The MusicBrainz ids of the track, the performer and the album. */
+    EventBuilder musicBrainzIds(String trackKey, String performerKey, String albumKey) {
+        return trackId(trackKey).attribute("performer_mbid", performerKey).attribute("album_mbid", albumKey);
+    }
+
     EventBuilder year(Field field, String key) {
         return set(field, NumberNormalizer.year(readOrDrop(field, key)));
     }
@@ -107,11 +129,11 @@ public final class EventBuilder {
 
     /** Assigns the play to {@code --user}, for layouts without a user column. */
     EventBuilder user() {
-        return set(Field.USER_ID, userResolver.of(""));
+        return set(Field.USER_ID, userResolver.of("", false));
     }
 
     EventBuilder user(String key) throws InvalidEventException {
-        return set(Field.USER_ID, userResolver.of(read(Field.USER_ID, key)));
+        return set(Field.USER_ID, userResolver.of(read(Field.USER_ID, key), key.equals("userid")));
     }
 
     /** Assigns the play to {@code --user}, if it was given. */
@@ -189,12 +211,17 @@ public final class EventBuilder {
         }
     }
 
+    private EventBuilder addAttribute(String name, Object value) {
+        attributes.put(name, value);
+        return set(Field.ATTRIBUTES, attributes);
+    }
+
     private Event strictEvent(Instant now) throws InvalidEventException {
         return switch (PlaylogEvents.topic(
                 fields.text(Field.TYPE), fields.has(Field.ID), fields.has(Field.TIMESTAMP))) {
             case CATALOG -> EventRules.catalog(fields);
-            case USERS -> EventRules.user(fields);
-            default -> EventRules.listening(fields, now);
+            case USERS -> EventRules.user(fields, userResolver.ids());
+            default -> EventRules.listening(fields, userResolver.ids(), now);
         };
     }
 

@@ -49,6 +49,7 @@ final class GenericPlays implements Layout {
             List.of("length", "lengths", "lengthseconds", "durationseconds", "durations", "duration");
     private static final List<String> MILLIS = List.of("durationms", "lengthms");
     private static final List<String> PLAYED = List.of("playedms", "msplayed");
+    private static final List<String> TRACK_ID = List.of("trackid", "trackuri", "spotifytrackuri", "trackmbid");
     private static final List<String> USER = List.of("userid", "user", "username");
     private static final List<String> TYPE = List.of("type", "eventtype", "event", "action");
 
@@ -108,7 +109,8 @@ final class GenericPlays implements Layout {
                 .track(row.firstOf(TITLE), row.firstOf(ARTIST), row.firstOf(ALBUM))
                 .year(Field.ALBUM_YEAR, row.firstOf(YEAR))
                 .number(row.firstOf(NUMBER))
-                .playedMillis(row.firstOf(PLAYED));
+                .playedMillis(row.firstOf(PLAYED))
+                .musicBrainzIds(row.firstOf(TRACK_ID), "artistmbid", "albummbid");
         String millis = row.firstOf(MILLIS);
         if (row.text(millis).isEmpty()) {
             builder.lengthInSeconds(row.firstOf(SECONDS), "; name the column duration_ms if it is");

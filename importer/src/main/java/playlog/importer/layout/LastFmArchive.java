@@ -42,6 +42,9 @@ final class LastFmArchive implements Layout {
 
     @Override
     public void fill(Row row, EventBuilder builder) throws InvalidEventException {
-        builder.user().began(TIME, UTC).track("track.name", "track.artist.name", "album.name");
+        builder.user()
+                .began(TIME, UTC)
+                .track("track.name", "track.artist.name", "album.name")
+                .musicBrainzIds("track.mbid", "track.artist.mbid", "album.mbid");
     }
 }

@@ -27,6 +27,9 @@ final class LastFmPages implements Layout {
         if (!row.has("date.uts") && row.has("attr.nowplaying")) {
             throw new SkippedRowException("was still playing");
         }
-        builder.user().began("date.uts", UTC).track("name", row.firstOf(ARTIST), "album.text");
+        builder.user()
+                .began("date.uts", UTC)
+                .track("name", row.firstOf(ARTIST), "album.text")
+                .musicBrainzIds("mbid", "artist.mbid", "album.mbid");
     }
 }

@@ -30,11 +30,19 @@ final class ListenBrainz implements Layout {
         builder.user("username")
                 .began("listenedat", UTC)
                 .track(TRACK, "trackmetadata.artistname", "trackmetadata.releasename")
-                .number(row.firstOf(NUMBER));
+                .number(row.firstOf(NUMBER))
+                .trackId(mbid(row, "recordingmbid"))
+                .attribute("album_mbid", mbid(row, "releasembid"));
         if (row.text(MILLIS).isEmpty()) {
             builder.lengthInSeconds("trackmetadata.additionalinfo.duration");
         } else {
             builder.lengthInMillis(MILLIS);
         }
+    }
+
+    /** The key of the player's MusicBrainz id, or else of the one that ListenBrainz matched. */
+    private static String mbid(Row row, String name) {
+        String sent = "trackmetadata.additionalinfo." + name;
+        return row.text(sent).isEmpty() ? "trackmetadata.mbidmapping." + name : sent;
     }
 }

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import playlog.format.Field;
 import playlog.format.InvalidEventException;
-import playlog.format.UserIds;
+import playlog.format.Uuids;
 import playlog.importer.parse.Row;
 import playlog.kafka.Topic;
 
@@ -47,8 +47,14 @@ final class PlaylogEvents implements Layout {
     public boolean recognises(Row row) {
         return switch (topic(row)) {
             case CATALOG -> row.has("name") || row.has("title");
-            case USERS -> row.has("name") && UserIds.parse(row.text("id")) != null;
-            default -> (row.has("userid", "type") || row.has("timestamp", "title")) && !isForeign(row);
+            case USERS ->
+                row.has("name")
+                        && (Uuids.parse(row.text("id")) != null || row.keys().size() == 2);
+            default ->
+                (row.has("userid", "type")
+                                || row.has("timestamp", "title")
+                                || row.has("userid", "timestamp", "trackid"))
+                        && !isForeign(row);
         };
     }
 
@@ -82,7 +88,7 @@ final class PlaylogEvents implements Layout {
         if (hasArtistForPerformer(row)) {
             return true;
         }
-        if (UserIds.parse(row.text("userid")) != null) {
+        if (Uuids.parse(row.text("userid")) != null) {
             return false;
         }
         return row.has("performer")

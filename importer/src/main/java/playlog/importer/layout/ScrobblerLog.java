@@ -65,7 +65,11 @@ public final class ScrobblerLog implements Layout {
         if (builder.read(Field.TYPE, "rating").equalsIgnoreCase(SKIPPED)) {
             throw new SkippedRowException("rated S, so not listened to");
         }
-        builder.user().track("title", "artist", "album").number("tracknum").lengthInSeconds("length");
+        builder.user()
+                .track("title", "artist", "album")
+                .number("tracknum")
+                .lengthInSeconds("length")
+                .trackId("musicbrainztrackid");
         if (row.text("artist").equals(NO_ARTIST)) {
             builder.set(Field.PERFORMER, null);
         }

@@ -36,7 +36,11 @@ final class SpotifyExtended implements Layout {
         String track = row.firstOf(TRACK);
         String artist = row.firstOf(ARTIST);
         SpotifyAccount.requireMusic(builder, track, artist);
-        builder.user().track(track, artist, row.firstOf(ALBUM));
+        builder.user()
+                .track(track, artist, row.firstOf(ALBUM))
+                .trackId("spotifytrackuri")
+                .attribute("platform", "platform")
+                .flag("private_session", "incognitomode");
         Instant start = builder.isTrue(Field.TIMESTAMP, "offline") ? offlineStart(builder) : null;
         if (start == null) {
             builder.ended("ts", "msplayed");

@@ -13,6 +13,8 @@ import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
+import playlog.format.Field;
+import playlog.format.json.JsonValues;
 
 /** Flattens JSON objects into rows: those at the top level, in arrays, in Last.fm's pages and in lists of scrobbles. */
 final class JsonFlattener {
@@ -140,7 +142,10 @@ final class JsonFlattener {
 
         private void field(Row row, JsonPath path) throws IOException {
             JsonToken token = parser.currentToken();
-            if (token == JsonToken.START_OBJECT && !path.isTooLong()) {
+            if (token == JsonToken.START_OBJECT && path.key().equals(Field.ATTRIBUTES.key())) {
+                path.recordAsColumn();
+                row.put(path.key(), JsonValues.read(parser));
+            } else if (token == JsonToken.START_OBJECT && !path.isTooLong()) {
                 row.put(path.key(), token);
                 fields(row, path);
             } else {
@@ -154,10 +159,7 @@ final class JsonFlattener {
         private @Nullable Object leaf() throws IOException {
             JsonToken token = parser.currentToken();
             return switch (token) {
-                case VALUE_STRING -> parser.getText();
-                // Python writes NaN for a missing value.
-                case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> parser.isNaN() ? null : parser.getNumberValueExact();
-                case VALUE_NULL -> null;
+                case VALUE_STRING, VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT, VALUE_NULL -> JsonValues.read(parser);
                 default -> {
                     parser.skipChildren();
                     yield token;

@@ -1,14 +1,15 @@
 package playlog.ingest.buffer;
 
 import java.util.ArrayList;
-import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import playlog.cassandra.plays.EncodedPlay;
-import playlog.ingest.deadletter.RefusedRow;
+import playlog.ingest.Input;
 import playlog.ingest.deadletter.Rejection;
 import playlog.ingest.decode.DecodedPoll;
 import playlog.ingest.decode.PendingRecord;
+import playlog.ingest.decode.UnknownSchema;
 import playlog.ingest.write.RecordWriter;
 import playlog.ingest.write.Writers;
 import playlog.kafka.Topic;
@@ -31,8 +32,8 @@ public final class Lanes {
     /** Erases are slow to write and share the plays' topic, so many must fit before that pauses. */
     private static final double ERASES_SHARE = 0.10;
 
-    /** Each of the five other lanes. */
-    private static final double OTHER_SHARE = 0.03;
+    /** The other lanes split the rest evenly. */
+    private static final double REST = 1 - PLAYS_SHARE - ERASES_SHARE;
 
     private static final int BATCH_SIZE = 1_000;
 
@@ -44,25 +45,33 @@ public final class Lanes {
     private final Scheduler writeThread;
     private final Sinks.Many<Lane.Batch<?>> due = Sinks.many().unicast().onBackpressureBuffer();
     private boolean behind;
-    private volatile Set<Topic> fullTopics = Set.of();
+    private volatile Set<Input> fullInputs = Set.of();
 
     public Lanes(
-            Writers writers, RecordWriter<Rejection> deadLetters, long bytes, int maxRequests, Scheduler writeThread) {
+            List<Input> inputs,
+            Writers writers,
+            RecordWriter<UnknownSchema> schemas,
+            RecordWriter<Rejection> deadLetters,
+            long bytes,
+            int maxRequests,
+            Scheduler writeThread) {
         this.writeThread = writeThread;
         plays = new PlayBuffer((long) (bytes * PLAYS_SHARE), maxRequests);
-        long other = (long) (bytes * OTHER_SHARE);
-        lanes.add(new Lane<>(Topic.PLAYS, EncodedPlay.class, plays, writers.plays()));
+        List<Input> sources =
+                inputs.stream().filter(input -> input.source() != null).toList();
+        long other = (long) (bytes * REST / (2 + inputs.size() + sources.size()));
+        lanes.add(new Lane<>(ofKind(inputs, Topic.PLAYS), EncodedPlay.class, plays, writers.plays()));
         lanes.add(new Lane<>(
-                Topic.PLAYS,
+                ofKind(inputs, Topic.PLAYS).stream()
+                        .filter(input -> input.source() == null)
+                        .toList(),
                 Erase.class,
                 new OrderedBuffer<>((long) (bytes * ERASES_SHARE), ERASES_PER_BATCH),
                 writers.erases()));
-        lanes.add(new Lane<>(Topic.USERS, User.class, new OrderedBuffer<>(other, BATCH_SIZE), writers.profiles()));
-        lanes.add(new Lane<>(
-                Topic.CATALOG, CatalogEvent.class, new OrderedBuffer<>(other, BATCH_SIZE), writers.catalog()));
-        for (Topic topic : Topic.inputs()) {
-            lanes.add(new Lane<>(topic, Rejection.class, new OrderedBuffer<>(other, BATCH_SIZE), deadLetters));
-        }
+        addOrdered(ofKind(inputs, Topic.USERS), User.class, other, writers.profiles());
+        addOrdered(ofKind(inputs, Topic.CATALOG), CatalogEvent.class, other, writers.catalog());
+        inputs.forEach(input -> addOrdered(List.of(input), Rejection.class, other, deadLetters));
+        sources.forEach(source -> addOrdered(List.of(source), UnknownSchema.class, other, schemas));
     }
 
     /** Buffers each poll, and emits each batch of records once it is written. It ends when the polls do. */
@@ -74,8 +83,8 @@ public final class Lanes {
     }
 
     /** Whether one of the topic's lanes is full. For any thread. */
-    public boolean isFull(Topic topic) {
-        return fullTopics.contains(topic);
+    public boolean isFull(Input input) {
+        return fullInputs.contains(input);
     }
 
     /** For any thread. */
@@ -86,6 +95,14 @@ public final class Lanes {
     /** For any thread. */
     public long limitBytes() {
         return lanes.stream().mapToLong(lane -> lane.buffer().limitBytes()).sum();
+    }
+
+    private <T> void addOrdered(List<Input> inputs, Class<T> kind, long bytes, RecordWriter<T> writer) {
+        lanes.add(new Lane<>(inputs, kind, new OrderedBuffer<>(bytes, BATCH_SIZE), writer));
+    }
+
+    private static List<Input> ofKind(List<Input> inputs, Topic kind) {
+        return inputs.stream().filter(input -> input.kind() == kind).toList();
     }
 
     private void add(DecodedPoll poll) {
@@ -104,9 +121,9 @@ public final class Lanes {
     }
 
     private Mono<List<? extends PendingRecord<?>>> write(Lane.Batch<?> batch) {
-        return batch.write().collectList().publishOn(writeThread).map(refused -> {
-            // A refused row waits in a dead-letter lane, so that its batch need not.
-            for (PendingRecord<RefusedRow> record : refused) {
+        return batch.write().collectList().publishOn(writeThread).map(forwarded -> {
+            // A refused row waits in a dead-letter lane, so that its batch need not. A decoded record goes to its own.
+            for (PendingRecord<?> record : forwarded) {
                 record.fetch().expect(1);
                 add(record);
             }
@@ -120,18 +137,18 @@ public final class Lanes {
         // While their topic is paused, plays would wait in vain for more.
         plays.expectMore(behind
                 && lanes.stream()
-                        .noneMatch(lane -> lane.topic() == Topic.PLAYS
+                        .noneMatch(lane -> lane.inputs().get(0).kind() == Topic.PLAYS
                                 && lane.buffer() != plays
                                 && lane.buffer().isFull()));
-        Set<Topic> full = EnumSet.noneOf(Topic.class);
+        Set<Input> full = new HashSet<>();
         for (Lane<?> lane : lanes) {
             for (Lane.Batch<?> batch = lane.take(); batch != null; batch = lane.take()) {
                 due.emitNext(batch, Sinks.EmitFailureHandler.FAIL_FAST);
             }
             if (lane.buffer().isFull()) {
-                full.add(lane.topic());
+                full.addAll(lane.inputs());
             }
         }
-        fullTopics = full;
+        fullInputs = full;
     }
 }

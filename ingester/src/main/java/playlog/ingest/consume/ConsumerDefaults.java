@@ -3,7 +3,6 @@ package playlog.ingest.consume;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 import playlog.kafka.KafkaOptions;
 
 /** Where the ingester's consumer departs from Kafka's defaults. The user's properties override these. */
@@ -23,10 +22,13 @@ public final class ConsumerDefaults {
         tuning.put(ConsumerConfig.METADATA_MAX_AGE_CONFIG, 5_000);
         // The newer protocol takes these from the broker, and refuses them here.
         if (!"consumer".equalsIgnoreCase(kafka.passedThrough().get(ConsumerConfig.GROUP_PROTOCOL_CONFIG))) {
-            tuning.put(ConsumerConfig.PARTITION_ASSIGNMENT_STRATEGY_CONFIG, CooperativeStickyAssignor.class.getName());
+            tuning.put(ConsumerConfig.PARTITION_ASSIGNMENT_STRATEGY_CONFIG, PerTopicAssignor.class.getName());
             // A killed ingester's partitions wait this long for a new owner.
             tuning.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 10_000);
             tuning.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1_000);
+        } else {
+            // The broker's assignor that divides each topic evenly.
+            tuning.put(ConsumerConfig.GROUP_REMOTE_ASSIGNOR_CONFIG, "range");
         }
         return tuning;
     }

@@ -86,7 +86,7 @@ public final class LagMonitor implements AutoCloseable {
             long since = Math.max(state.waitingSince(), caughtUpAt.getOrDefault(state, 0L));
             Tags labels = Tags.of(
                     "topic",
-                    state.topic().baseName(),
+                    state.input().label(),
                     "partition",
                     Integer.toString(state.partition().partition()));
             recordRows.add(MultiGauge.Row.of(labels, lag));

@@ -3,6 +3,7 @@ package playlog.ingest.consume;
 import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.time.Instant;
@@ -10,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.function.Predicate;
@@ -27,6 +27,7 @@ import org.slf4j.LoggerFactory;
 import playlog.cli.FailureException;
 import playlog.cli.UnreachableException;
 import playlog.ingest.IngestMetrics;
+import playlog.ingest.Input;
 import playlog.ingest.durability.StoredRowsCheck;
 import playlog.ingest.offsets.AssignedPartitions;
 import playlog.ingest.offsets.GroupKeyspace;
@@ -55,12 +56,12 @@ public final class PollLoop {
     private final Semaphore demandSignal = new Semaphore(0);
     private final Consumer<byte[], byte[]> consumer;
     private final ByteLimitedDeserializer deserializer;
-    private final Map<String, Topic> topics;
+    private final List<Input> inputs;
     private final AssignedPartitions assigned;
     private final StoredRowsCheck storedRows;
     private final OffsetCommitter committer;
     private final Runnable groupCheck;
-    private final Predicate<Topic> isFull;
+    private final Predicate<Input> isFull;
     private final IngestMetrics metrics;
     private boolean groupChecked;
     private boolean behind;
@@ -75,19 +76,19 @@ public final class PollLoop {
     public PollLoop(
             Consumer<byte[], byte[]> consumer,
             ByteLimitedDeserializer deserializer,
-            Map<String, Topic> topics,
+            List<Input> inputs,
             String keyspace,
             Runnable groupCheck,
-            Predicate<Topic> isFull,
+            Predicate<Input> isFull,
             StoredRowsCheck.Storage storage,
             IngestMetrics metrics) {
         this.consumer = consumer;
         this.deserializer = deserializer;
-        this.topics = topics;
+        this.inputs = inputs;
         this.groupCheck = groupCheck;
         this.isFull = isFull;
         this.metrics = metrics;
-        assigned = new AssignedPartitions(consumer, topics, metrics);
+        assigned = new AssignedPartitions(consumer, inputs, metrics);
         storedRows = new StoredRowsCheck(assigned, storage);
         committer = new OffsetCommitter(consumer, assigned, storedRows, keyspace);
     }
@@ -114,7 +115,7 @@ public final class PollLoop {
 
     private void run(FluxSink<PolledRecords> sink) {
         try {
-            consumer.subscribe(topics.keySet(), new Rebalances());
+            consumer.subscribe(inputs.stream().map(Input::name).toList(), new Rebalances());
             while (!stopping) {
                 step(sink);
             }
@@ -147,6 +148,7 @@ public final class PollLoop {
         } catch (TimeoutException | UnreachableException e) {
             LOG.debug("Kafka is away, which the lag monitor reports.", e);
         }
+        assigned.rewindWronglyMapped();
         committer.advance();
     }
 
@@ -197,11 +199,11 @@ public final class PollLoop {
         Set<TopicPartition> owned =
                 assigned.all().stream().map(PartitionState::partition).collect(toSet());
         Set<TopicPartition> waiting = assigned.all().stream()
-                .filter(state -> !wanted || isFull.test(state.topic()))
+                .filter(state -> !wanted || mustPause(state.input()))
                 .map(PartitionState::partition)
                 .collect(toCollection(HashSet::new));
-        if (wanted && !isFull.test(Topic.PLAYS)) {
-            waiting.addAll(roundRobin.waiting(owned, System.nanoTime()));
+        if (wanted && inputs.stream().anyMatch(input -> input.kind() == Topic.PLAYS && !mustPause(input))) {
+            waiting.addAll(roundRobin.waiting(Sets.difference(owned, waiting), System.nanoTime()));
         }
         Set<TopicPartition> paused = consumer.paused();
         List<TopicPartition> toPause = waiting.stream()
@@ -219,6 +221,10 @@ public final class PollLoop {
         metrics.paused(waiting.size());
     }
 
+    private boolean mustPause(Input input) {
+        return isFull.test(input) || input.hasWrongMapping();
+    }
+
     /** The next offsets also step over transaction markers and compacted gaps, where a partition returns no record. */
     private List<PolledRecords.Fetch> fetches(ConsumerRecords<byte[], byte[]> records) {
         List<PolledRecords.Fetch> fetches = new ArrayList<>();
@@ -226,7 +232,7 @@ public final class PollLoop {
             PolledRecords.Fetch fetch =
                     new PolledRecords.Fetch(assigned.of(partition), records.records(partition), next);
             fetches.add(fetch);
-            if (fetch.partition().topic() == Topic.PLAYS
+            if (fetch.partition().input().kind() == Topic.PLAYS
                     && (fetch.records().size() >= LARGE_FETCH || roundRobin.hasTurn(partition))) {
                 roundRobin.read(
                         partition,

@@ -8,7 +8,10 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
 import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
 import playlog.kafka.HeaderBudget;
+import playlog.kafka.KafkaOptions;
+import playlog.kafka.Topic;
 
 /** The headers of a record in the dead-letter topic. */
 public final class DeadLetter {
@@ -24,7 +27,24 @@ public final class DeadLetter {
     /** The size in bytes of the key and value as sent. Present only when one of them had to be shortened. */
     static final String ORIGINAL_SIZE = "playlog.original-size";
 
+    /** On a play in {@code plays} that was mapped from a source's dead letter: where the record was. It lacks the prefix of the others,
+     * so that it stays on the record as a producer's header would. */
+    public static final String RECOVERED_FROM = "playlog-recovered-from";
+
     private DeadLetter() {}
+
+    public static boolean isFrom(ConsumerRecord<?, ?> letter, String topic) {
+        return header(letter, SOURCE).startsWith(topic + "/");
+    }
+
+    /** The name of the letter's topic, if that is one of Playlog's. */
+    public static @Nullable String ownTopic(ConsumerRecord<?, ?> letter, KafkaOptions kafka) {
+        return Topic.inputs().stream()
+                .map(kafka::name)
+                .filter(name -> isFrom(letter, name))
+                .findFirst()
+                .orElse(null);
+    }
 
     /** The header's text, or the empty string when the record has none. */
     public static String header(ConsumerRecord<?, ?> record, String name) {

@@ -172,8 +172,8 @@ public final class DeadLetterPublisher implements RecordWriter<Rejection>, AutoC
         return record;
     }
 
-    private String source(PendingRecord<?> pending) {
-        return kafka.name(pending.fetch().topic()) + "/" + pending.fetch().partition() + "/" + pending.offset();
+    private static String source(PendingRecord<?> pending) {
+        return pending.fetch().input().name() + "/" + pending.fetch().partition() + "/" + pending.offset();
     }
 
     private void notePublished(PendingRecord<RejectedRecord> letter) {

@@ -34,7 +34,7 @@ final class RecordRefetcher implements AutoCloseable {
     @Nullable
     ConsumerRecord<byte[], byte[]> read(PendingRecord<?> pending) {
         TopicPartition partition = new TopicPartition(
-                kafka.name(pending.fetch().topic()), pending.fetch().partition());
+                pending.fetch().input().name(), pending.fetch().partition());
         if (consumer == null) {
             consumer = kafka.consumer(
                     Map.of(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 1, ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 10),

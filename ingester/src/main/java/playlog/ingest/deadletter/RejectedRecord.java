@@ -7,6 +7,8 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 import playlog.format.Field;
+import playlog.ingest.source.format.SourceFormat;
+import playlog.ingest.source.registry.RegisteredSchema;
 import playlog.kafka.HeaderBudget;
 import playlog.kafka.RecordShortener;
 
@@ -36,7 +38,15 @@ public record RejectedRecord(
 
     /** Every subject a rejection can have. */
     public static Stream<String> subjects() {
-        return Stream.concat(Field.taken().stream().map(Field::key), Stream.of("JSON", "record", REFUSED_BY_CASSANDRA));
+        return Stream.concat(
+                Field.taken().stream().map(Field::key),
+                Stream.of(
+                        "JSON",
+                        "record",
+                        SourceFormat.AVRO.toString(),
+                        SourceFormat.PROTOBUF.toString(),
+                        RegisteredSchema.SUBJECT,
+                        REFUSED_BY_CASSANDRA));
     }
 
     public int heapBytes() {

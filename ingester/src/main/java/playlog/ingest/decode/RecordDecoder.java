@@ -13,7 +13,9 @@ import playlog.format.EventRules;
 import playlog.format.Field;
 import playlog.format.InvalidEventException;
 import playlog.format.RawFields;
+import playlog.format.UserIds;
 import playlog.format.json.JsonEventReader;
+import playlog.format.json.JsonRecords;
 import playlog.ingest.IngestMetrics;
 import playlog.ingest.buffer.PagedRowBuffer;
 import playlog.ingest.consume.PolledRecords;
@@ -21,6 +23,7 @@ import playlog.ingest.deadletter.DeadLetter;
 import playlog.ingest.deadletter.RejectedRecord;
 import playlog.ingest.offsets.PartitionState;
 import playlog.ingest.offsets.PendingFetch;
+import playlog.ingest.source.Source;
 import playlog.kafka.RecordShortener;
 import playlog.kafka.Topic;
 import playlog.model.Delete;
@@ -31,15 +34,19 @@ import playlog.model.Play;
 /** Gives each record its write time, and makes it a change or a rejection. For the poll thread. */
 public final class RecordDecoder {
     /** A pending record and an event's objects, without their text. */
-    private static final int EVENT_HEAP_BYTES = 400;
+    static final int EVENT_HEAP_BYTES = 400;
 
-    /** An erase keeps only a user's id. */
-    private static final int ERASE_HEAP_BYTES = 128;
+    /** An erase keeps only a user's key. */
+    private static final int ERASE_HEAP_BYTES = 144;
 
+    private final UserIds ids;
     private final Retention retention;
+    private final SourceDecoder sources;
     private final IngestMetrics metrics;
 
-    public RecordDecoder(Retention retention, IngestMetrics metrics) {
+    public RecordDecoder(UserIds ids, Retention retention, SourceDecoder sources, IngestMetrics metrics) {
+        this.ids = ids;
+        this.sources = sources;
         this.retention = retention;
         this.metrics = metrics;
     }
@@ -53,20 +60,24 @@ public final class RecordDecoder {
     private DecodedPoll.Fetch decode(PolledRecords.Fetch fetch, Instant now) {
         PartitionState state = fetch.partition();
         List<ConsumerRecord<byte[], byte[]>> records = fetch.records();
+        Source source = state.input().source();
         PendingFetch pending = new PendingFetch(
-                state.topic(),
+                state.input(),
                 state.partition().partition(),
-                records.isEmpty() ? state.waitingSince() : records.get(0).timestamp());
+                records.isEmpty() ? state.waitingSince() : SourceDecoder.sentAt(records.get(0), now));
         List<PendingRecord<?>> decoded = new ArrayList<>(records.size());
         for (ConsumerRecord<byte[], byte[]> record : records) {
-            PendingRecord<?> change = decode(record, pending, state.timestamps(), now);
-            if (change == null) {
-                metrics.expired();
-            } else {
+            PendingRecord<?> change = source == null
+                    ? decode(record, pending, state.timestamps(), now)
+                    : sources.decode(source, record, pending, now);
+            if (change != null) {
                 decoded.add(change);
             }
         }
-        metrics.consumed(state.topic(), records.size());
+        if (source != null && source.check().hasPassed()) {
+            state.timestamps().advanceTo(pending.firstAppendedAt());
+        }
+        metrics.consumed(state.input(), records.size());
         return new DecodedPoll.Fetch(state, pending, decoded, fetch.next());
     }
 
@@ -77,41 +88,50 @@ public final class RecordDecoder {
         long appendedAt = timestamps.appendTime(record);
         Event event;
         try {
-            event = event(fetch.topic(), record, Duration.ZERO);
+            event = event(fetch.input().kind(), record, Duration.ZERO);
             requireRecent(firstWriteTime, record);
         } catch (InvalidEventException e) {
             RejectedRecord rejection = RejectedRecord.of(record, e.subject(), e.getMessage());
-            long writeTime = Math.min(firstWriteTime, timestamps.next(appendedAt, asRetried(fetch.topic(), record, e)));
+            long writeTime = Math.min(
+                    firstWriteTime,
+                    timestamps.next(appendedAt, asRetried(fetch.input().kind(), record, e)));
             return pending(fetch, record, writeTime, EVENT_HEAP_BYTES + rejection.heapBytes(), rejection);
         }
         long writeTime = Math.min(firstWriteTime, timestamps.next(appendedAt, event));
         if (event instanceof Play play) {
-            return retention.isOver(play.timestamp(), now) ? null : row(fetch, record, writeTime, play, false);
+            if (retention.isOver(play.timestamp(), now)) {
+                metrics.expired();
+                return null;
+            }
+            boolean fromSource = record.headers().lastHeader(DeadLetter.RECOVERED_FROM) != null;
+            return row(fetch, record, fromSource ? WriteTimestamps.ofSourcePlay(play) : writeTime, play, false);
         }
         if (event instanceof Delete delete) {
             return row(fetch, record, writeTime, delete.play(), true);
         }
-        int heapBytes = event instanceof Erase ? ERASE_HEAP_BYTES : EVENT_HEAP_BYTES + 2 * record.serializedValueSize();
-        return pending(fetch, record, writeTime, heapBytes, event);
+        if (event instanceof Erase erase) {
+            return pending(fetch, record, writeTime, ERASE_HEAP_BYTES, new Erase(erase.userId()));
+        }
+        return pending(fetch, record, writeTime, EVENT_HEAP_BYTES + 2 * record.serializedValueSize(), event);
     }
 
     /** The record's event, had it been published so much later. */
-    private static Event event(Topic topic, ConsumerRecord<byte[], byte[]> record, Duration later)
+    private Event event(Topic topic, ConsumerRecord<byte[], byte[]> record, Duration later)
             throws InvalidEventException {
-        JsonEventReader.checkSize(RecordShortener.sentValueSize(record));
+        JsonRecords.checkSize(RecordShortener.sentValueSize(record));
         RawFields fields = JsonEventReader.read(record.value());
         return switch (topic) {
             case PLAYS ->
                 EventRules.listening(
-                        fields, Instant.ofEpochMilli(record.timestamp()).plus(later));
-            case USERS -> EventRules.user(fields);
+                        fields, ids, Instant.ofEpochMilli(record.timestamp()).plus(later));
+            case USERS -> EventRules.user(fields, ids);
             case CATALOG -> EventRules.catalog(fields);
             case DEAD_LETTERS -> throw new IllegalArgumentException("Dead letters are no input");
         };
     }
 
     /** What a record rejected for its date will change once it is retried, so that it gets its place in the order now. */
-    private static @Nullable Event asRetried(
+    private @Nullable Event asRetried(
             Topic topic, ConsumerRecord<byte[], byte[]> record, InvalidEventException rejection) {
         try {
             return rejection.subject().equals(Field.TIMESTAMP.key())

@@ -64,6 +64,22 @@ public final class WriteTimestamps {
         return Math.max(earliest, highest / 1000);
     }
 
+    /**
+     * The write time of a play from a source, whose record times are not trusted. It lies in the millisecond in which the play
+     * began, so every later erase covers it. Within that it rises with played_ms: by the second for 15 minutes, then by the
+     * minute. On a tie Cassandra keeps each column's larger value.
+     */
+    static long ofSourcePlay(Play play) {
+        int seconds = play.playedMs() == null ? -1 : play.playedMs() / 1000;
+        int step = seconds < 900 ? 1 + seconds : Math.min(999, 901 + (seconds - 900) / 60);
+        return play.timestamp().toEpochMilli() * 1000 + step;
+    }
+
+    /** Notes how far a source's partition is read. Its commits have a write time only once the mapping has passed its check. */
+    void advanceTo(long sentAt) {
+        highest = Math.max(highest, sentAt * 1000);
+    }
+
     public long highest() {
         return highest;
     }

@@ -2,6 +2,7 @@ package playlog.ingest.offsets;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
@@ -18,7 +19,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import playlog.ingest.IngestMetrics;
-import playlog.kafka.Topic;
+import playlog.ingest.Input;
 
 /** The partitions this ingester owns, and where each is read from. For the poll thread. */
 public final class AssignedPartitions {
@@ -27,14 +28,14 @@ public final class AssignedPartitions {
     private static final Logger LOG = LoggerFactory.getLogger(AssignedPartitions.class);
 
     private final Consumer<?, ?> consumer;
-    private final Map<String, Topic> topics;
+    private final Map<String, Input> inputs;
     private final IngestMetrics metrics;
     private final Map<TopicPartition, PartitionState> states = new ConcurrentHashMap<>();
     private final Set<TopicPartition> unstarted = new HashSet<>();
 
-    public AssignedPartitions(Consumer<?, ?> consumer, Map<String, Topic> topics, IngestMetrics metrics) {
+    public AssignedPartitions(Consumer<?, ?> consumer, List<Input> inputs, IngestMetrics metrics) {
         this.consumer = consumer;
-        this.topics = topics;
+        this.inputs = Maps.uniqueIndex(inputs, Input::name);
         this.metrics = metrics;
     }
 
@@ -80,6 +81,15 @@ public final class AssignedPartitions {
     public void rewind(PartitionState state, Commit to) {
         state.abandon();
         start(state.partition(), to);
+    }
+
+    /** Takes back what was read under a wrong mapping, so that the corrected one reads it again. */
+    public void rewindWronglyMapped() {
+        for (PartitionState state : all()) {
+            if (state.input().hasWrongMapping() && state.hasRead()) {
+                rewind(state, state.start());
+            }
+        }
     }
 
     /** Carries on from an offset that the log no longer has, and says what that cost. */
@@ -129,7 +139,10 @@ public final class AssignedPartitions {
     /** Kafka forgets a group that has been empty for a week, so nobody can tell which deleted records it had read. */
     private OffsetAndMetadata withoutCommit(TopicPartition partition) {
         long first = beginning(partition);
-        if (first > 0) {
+        if (first > 0 && input(partition).source() != null) {
+            // A source is older than its reader, so this is no loss.
+            LOG.info("Reading {} from offset {}, the oldest that Kafka has.", partition, first);
+        } else if (first > 0) {
             LOG.error(
                     "Lost up to {} records of {}: Kafka's retention removed offsets 0 to {}, and the group has no offset "
                             + "to show that they were read.",
@@ -143,7 +156,15 @@ public final class AssignedPartitions {
 
     private void start(TopicPartition partition, Commit from) {
         consumer.seek(partition, from.stored().withMetadata(""));
-        states.put(partition, new PartitionState(requireNonNull(topics.get(partition.topic())), partition, from));
+        Input input = input(partition);
+        states.put(partition, new PartitionState(input, partition, from));
+        if (input.source() != null && from.stored().writeTime() > 0) {
+            input.source().check().passedBefore();
+        }
+    }
+
+    private Input input(TopicPartition partition) {
+        return requireNonNull(inputs.get(partition.topic()));
     }
 
     private long beginning(TopicPartition partition) {

@@ -3,9 +3,9 @@ package playlog.ingest.offsets;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
+import playlog.ingest.Input;
 import playlog.ingest.decode.WriteTimestamps;
 import playlog.ingest.durability.SyncTracker;
-import playlog.kafka.Topic;
 
 /**
  * One partition, from where this ingester starts reading it until it leaves or is read again. It then gets a new state,
@@ -13,27 +13,30 @@ import playlog.kafka.Topic;
  * volatile part.
  */
 public final class PartitionState {
-    private final Topic topic;
+    private final Input input;
     private final TopicPartition partition;
     private final WriteTimestamps timestamps;
     private final OffsetTracker<Checkpoint> tracker;
     private final SyncTracker sync;
+    private final Commit start;
+    private boolean hasRead;
     private @Nullable Commit acknowledged;
     private volatile long committed;
     private volatile long waitingSince;
 
-    PartitionState(Topic topic, TopicPartition partition, Commit start) {
-        this.topic = topic;
+    PartitionState(Input input, TopicPartition partition, Commit start) {
+        this.input = input;
         this.partition = partition;
         timestamps = new WriteTimestamps(start.stored().writeTime());
         tracker = new OffsetTracker<>(start.stored());
         sync = new SyncTracker(start);
+        this.start = start;
         committed = start.stored().offset();
         waitingSince = System.currentTimeMillis();
     }
 
-    public Topic topic() {
-        return topic;
+    public Input input() {
+        return input;
     }
 
     public TopicPartition partition() {
@@ -50,12 +53,13 @@ public final class PartitionState {
 
     /** Starts tracking a fetch, whose records must have their write times already. */
     public void register(PendingFetch pendingFetch, OffsetAndMetadata next) {
+        hasRead = true;
         tracker.add(pendingFetch, new Checkpoint(next, timestamps.highest()));
     }
 
     /** Steps over offsets that hold nothing to read. */
     public void skipTo(OffsetAndMetadata next) {
-        register(new PendingFetch(topic, partition.partition(), waitingSince), next);
+        register(new PendingFetch(input, partition.partition(), waitingSince), next);
     }
 
     /** Moves past the finished records, and returns the place after them. */
@@ -84,6 +88,14 @@ public final class PartitionState {
     /** Whether every record read was finished at the last {@link #advance()}, and may be committed. */
     public boolean isDrained() {
         return tracker.size() == 0 && tracker.checkpoint().equals(sync.commit().stored());
+    }
+
+    Commit start() {
+        return start;
+    }
+
+    boolean hasRead() {
+        return hasRead;
     }
 
     void abandon() {

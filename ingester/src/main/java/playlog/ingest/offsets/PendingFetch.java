@@ -1,31 +1,31 @@
 package playlog.ingest.offsets;
 
 import java.util.concurrent.atomic.AtomicInteger;
-import playlog.kafka.Topic;
+import playlog.ingest.Input;
 
 /** The records that one poll returned from one partition, counted down as they finish. Any thread may count. */
 public final class PendingFetch {
-    private final Topic topic;
+    private final Input input;
     private final int partition;
     private final long firstAppendedAt;
     private final AtomicInteger unfinished = new AtomicInteger();
     private volatile boolean abandoned;
 
-    public PendingFetch(Topic topic, int partition, long firstAppendedAt) {
-        this.topic = topic;
+    public PendingFetch(Input input, int partition, long firstAppendedAt) {
+        this.input = input;
         this.partition = partition;
         this.firstAppendedAt = firstAppendedAt;
     }
 
-    public Topic topic() {
-        return topic;
+    public Input input() {
+        return input;
     }
 
     public int partition() {
         return partition;
     }
 
-    long firstAppendedAt() {
+    public long firstAppendedAt() {
         return firstAppendedAt;
     }
 

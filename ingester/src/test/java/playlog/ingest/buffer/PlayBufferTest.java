@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import playlog.cassandra.plays.EncodedPlay;
+import playlog.ingest.Input;
 import playlog.ingest.decode.PendingRecord;
 import playlog.ingest.offsets.PendingFetch;
 import playlog.kafka.Topic;
@@ -84,7 +85,10 @@ class PlayBufferTest {
         for (int i = 0; i < count; i++) {
             var row = EncodedPlay.of(
                     new Play(new UUID(0, users++), new PlayKey(Play.EARLIEST, "X", "", "", 0, 0)), false, 1);
-            Collections.nCopies(playsEach, new PendingRecord<>(new PendingFetch(Topic.PLAYS, 0, 0), 0, 0, 1, 100, row))
+            Collections.nCopies(
+                            playsEach,
+                            new PendingRecord<>(
+                                    new PendingFetch(new Input("plays", Topic.PLAYS), 0, 0), 0, 0, 1, 100, row))
                     .forEach(buffer::add);
         }
     }

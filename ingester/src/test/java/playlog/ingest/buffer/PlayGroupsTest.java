@@ -14,6 +14,7 @@ import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import net.jqwik.api.constraints.StringLength;
 import playlog.cassandra.plays.EncodedPlay;
+import playlog.ingest.Input;
 import playlog.ingest.decode.PendingRecord;
 import playlog.ingest.offsets.PendingFetch;
 import playlog.kafka.Topic;
@@ -111,7 +112,7 @@ class PlayGroupsTest {
                 .withPlayedMs(offset);
         var row = EncodedPlay.of(play, offset % 5 == 0, offset * 3L);
         return new PendingRecord<>(
-                new PendingFetch(Topic.PLAYS, 0, 0),
+                new PendingFetch(new Input("plays", Topic.PLAYS), 0, 0),
                 offset,
                 offset * 2L,
                 row.writeTime(),

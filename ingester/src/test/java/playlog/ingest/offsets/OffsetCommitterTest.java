@@ -16,6 +16,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import playlog.ingest.IngestMetrics;
+import playlog.ingest.Input;
 import playlog.ingest.durability.NodeStarts;
 import playlog.ingest.durability.StoredRowsCheck;
 import playlog.kafka.Topic;
@@ -160,7 +161,7 @@ class OffsetCommitterTest {
 
     private void startIngester() {
         assigned = new AssignedPartitions(
-                consumer, Map.of("plays", Topic.PLAYS), new IngestMetrics(new SimpleMeterRegistry()));
+                consumer, List.of(new Input("plays", Topic.PLAYS)), new IngestMetrics(new SimpleMeterRegistry()));
         check = new StoredRowsCheck(assigned, storage);
         committer = new OffsetCommitter(consumer, assigned, check, "music.0");
         assigned.assign(List.of(PARTITION));

@@ -14,6 +14,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
+import playlog.ingest.Input;
 import playlog.kafka.Topic;
 
 class OffsetTrackerTest {
@@ -62,7 +63,7 @@ class OffsetTrackerTest {
     }
 
     private static PendingFetch fetch(int records) {
-        var fetch = new PendingFetch(Topic.PLAYS, 0, 0);
+        var fetch = new PendingFetch(new Input("plays", Topic.PLAYS), 0, 0);
         fetch.expect(records);
         return fetch;
     }

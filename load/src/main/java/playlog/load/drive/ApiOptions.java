@@ -2,7 +2,7 @@ package playlog.load.drive;
 
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import playlog.cli.UsageException;
+import playlog.cli.HttpOptions;
 
 /** How to reach the query API. */
 public final class ApiOptions {
@@ -18,13 +18,7 @@ public final class ApiOptions {
 
     /** Creates a client with its own connection pool. */
     public ApiClient connect() {
-        // The messages omit both values, because either may hold a secret.
-        if (!url.matches("https?://([\\w.-]+|\\[[\\p{XDigit}:]+])(:\\d{1,5})?(/[\\w./~-]*)?")) {
-            throw new UsageException("--api-url must look like http://HOST:PORT, with no password or query.");
-        }
-        if (token != null && !token.strip().matches("[ -~]+")) {
-            throw new UsageException("--api-token must be printable ASCII on one line.");
-        }
-        return new ApiClient(url.replaceFirst("/+$", ""), token == null ? null : token.strip());
+        return new ApiClient(
+                HttpOptions.baseUrl("--api-url", url), token == null ? null : HttpOptions.token("--api-token", token));
     }
 }

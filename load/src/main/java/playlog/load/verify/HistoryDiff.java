@@ -2,6 +2,9 @@ package playlog.load.verify;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
@@ -16,11 +19,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import playlog.format.Field;
 import playlog.load.verify.VerificationResult.Kind;
+import playlog.model.Attributes;
 import playlog.model.Play;
 
 /** Compares one user's history with what the API returns. Both come newest first, so neither is held in memory. */
 final class HistoryDiff {
     private static final String TIMESTAMP = Field.TIMESTAMP.key();
+
+    private static final ObjectMapper JSON = new ObjectMapper();
 
     private final UUID userId;
     private final Iterator<Play> history;
@@ -97,8 +103,18 @@ final class HistoryDiff {
         fields.put(Field.NUMBER.key(), play.number() == 0 ? null : play.number());
         fields.put(Field.LENGTH.key(), play.length());
         fields.put(Field.PLAYED_MS.key(), play.playedMs());
+        fields.put(Field.TRACK_ID.key(), play.trackId());
+        fields.put(Field.ATTRIBUTES.key(), play.attributes() == null ? null : parse(play.attributes()));
         fields.values().removeIf(value -> value == null || value.equals(""));
         return fields;
+    }
+
+    private static Object parse(Attributes attributes) {
+        try {
+            return JSON.readValue(attributes.bytes(), Object.class);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static String differences(Map<String, Object> sent, Map<String, Object> returned) {

@@ -15,8 +15,10 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import playlog.model.Album;
 import playlog.model.AlbumKey;
+import playlog.model.Attributes;
 import playlog.model.CatalogEvent;
 import playlog.model.Play;
 import playlog.model.PlayKey;
@@ -33,6 +35,11 @@ public final class TrackSampler {
 
     /** The Zipf-Mandelbrot offset. Without it, the top track would get a tenth of all plays. */
     private static final double ZIPF_OFFSET = 5;
+
+    /** Each user has one. */
+    private static final List<Attributes> DEVICES = Stream.of("phone", "desktop", "speaker", "car")
+            .map(device -> Attributes.of("{\"device\":\"" + device + "\"}"))
+            .toList();
 
     private final List<Track> tracks;
     private final List<String> performers;
@@ -115,6 +122,8 @@ public final class TrackSampler {
                                 played.albumYear(),
                                 played.number()))
                 .withLength(played.length())
-                .withPlayedMs(playedMs);
+                .withPlayedMs(playedMs)
+                .withTrackId("track:" + track)
+                .withAttributes(DEVICES.get(Math.floorMod(userId.hashCode(), DEVICES.size())));
     }
 }

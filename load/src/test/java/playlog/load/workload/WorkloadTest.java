@@ -23,6 +23,7 @@ import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import playlog.cli.UsageException;
 import playlog.format.EventRules;
+import playlog.format.UserIdType;
 import playlog.format.json.JsonEventReader;
 import playlog.format.json.JsonEventWriter;
 import playlog.model.Album;
@@ -119,7 +120,7 @@ class WorkloadTest {
         var workload = new Workload(TrafficProfile.BACKFILL, SAMPLER, 1, 1, 100_000_000, END);
         for (long position : new long[] {0, 1, 50_000_000, 99_999_999}) {
             Play play = workload.event(position);
-            assertThat(EventRules.play(JsonEventReader.read(JsonEventWriter.toJson(play)), END))
+            assertThat(EventRules.play(JsonEventReader.read(JsonEventWriter.toJson(play)), UserIdType.UUID, END))
                     .isEqualTo(play);
         }
     }

@@ -1,5 +1,7 @@
 package playlog.api.auth;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.nimbusds.jose.JOSEException;
@@ -91,7 +93,7 @@ final class JwtVerifier {
             JWTClaimsSet claims = processor.process(token, null);
             keysMissing.set(false);
             Verified result = new Verified(
-                    Principal.user(claims.getSubject()),
+                    new Principal(requireNonNullElse(claims.getSubject(), "")),
                     claims.getExpirationTime().toInstant());
             verified.put(token, result);
             return result;

@@ -1,23 +1,22 @@
 package playlog.api.auth;
 
 import io.netty.handler.codec.http.HttpResponseStatus;
-import java.util.UUID;
-import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import playlog.api.http.Problem;
 import playlog.format.UserIds;
+import playlog.model.UserId;
 
-/** Whose plays a request may read. Every principal may read the catalog. */
-public record Principal(Predicate<UUID> mayRead) {
-    static final Principal TRUSTED = new Principal(user -> true);
+/**
+ * Whose plays a request may read. Every principal may read the catalog.
+ *
+ * @param subject a JWT's, or null for a caller who may read every user
+ */
+public record Principal(@Nullable String subject) {
+    static final Principal TRUSTED = new Principal(null);
 
-    /** The user that a JWT's subject names. A subject that is no UUID names none. */
-    static Principal user(String subject) {
-        UUID own = UserIds.parse(subject);
-        return new Principal(user -> user.equals(own));
-    }
-
-    public UUID authorize(UUID user) {
-        if (!mayRead.test(user)) {
+    /** A subject that is no valid id names no user. */
+    public UserId authorize(UserId user, UserIds ids) {
+        if (subject != null && !user.equals(ids.parse(subject))) {
             throw new Problem(HttpResponseStatus.FORBIDDEN, "The token belongs to another user.");
         }
         return user;

@@ -16,6 +16,7 @@ import playlog.api.http.Problem;
 import playlog.format.Field;
 import playlog.model.MonthBucket;
 import playlog.model.Play;
+import playlog.model.PlayKey;
 
 /** A month's totals and top lists, counted from its stored plays, so duplicates and deletes cannot skew them. */
 final class MonthSummary implements JsonBody.Content {
@@ -58,7 +59,7 @@ final class MonthSummary implements JsonBody.Content {
         if (listened.orElse(SKIP_MILLIS) < SKIP_MILLIS) {
             return;
         }
-        tracks.count(new Name(play.title(), 0, play.performer()));
+        tracks.count(new Name(play.key().title(), 0, play.performer()));
         if (!play.performer().isEmpty()) {
             performers.count(new Name("", 0, play.performer()));
         }
@@ -99,7 +100,9 @@ final class MonthSummary implements JsonBody.Content {
         for (Entry entry : topTen.entries()) {
             Name name = entry.name();
             json.writeStartObject();
-            if (!name.title().isEmpty()) {
+            if (PlayKey.isTrackId(name.title())) {
+                json.writeStringField(Field.TRACK_ID.key(), name.title().strip());
+            } else if (!name.title().isEmpty()) {
                 json.writeStringField(title.key(), name.title());
             }
             if (name.year() != 0) {

@@ -12,8 +12,8 @@ import playlog.cassandra.select.TooManyTombstonesException;
 import reactor.core.publisher.Mono;
 
 /**
- * A bulkhead for each kind of work, so that a slow kind never blocks a quicker one. A play takes up to 12 KiB of heap,
- * so reads hold up to 150 MiB, and the counts of summaries up to 60 MiB.
+ * A bulkhead for each kind of work, so that a slow kind never blocks a quicker one. A play takes up to 18 KiB of heap,
+ * so reads hold up to 170 MiB, and the counts of summaries up to 60 MiB.
  *
  * @param sliced for the reads that meet too many tombstones
  * @param summaries bounds the counts that summaries keep between their reads, each of which takes a permit from one of
@@ -34,8 +34,8 @@ public record ReadBulkheads(
     /** Slow work may queue for only part of the requests that can be in flight. */
     public ReadBulkheads(ScheduledExecutorService executor, int maxRequests) {
         this(
-                new Bulkhead(new Limits(64, 8, 64, MAX_WAIT, Integer.MAX_VALUE), executor),
-                new Bulkhead(new Limits(4, 2, MAX_WAIT, Integer.MAX_VALUE), executor),
+                new Bulkhead(new Limits(48, 8, 48, MAX_WAIT, Integer.MAX_VALUE), executor),
+                new Bulkhead(new Limits(3, 2, MAX_WAIT, Integer.MAX_VALUE), executor),
                 new Bulkhead(new Limits(2, 1, SLOW_WORK_MAX_WAIT, maxRequests / 2), executor),
                 new Bulkhead(new Limits(16, 2, SLOW_WORK_MAX_WAIT, maxRequests / 2), executor),
                 new Bulkhead(new Limits(2, 1, SLOW_WORK_MAX_WAIT, maxRequests / 2), executor));

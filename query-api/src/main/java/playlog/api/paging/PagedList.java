@@ -13,6 +13,7 @@ import playlog.format.Field;
 import playlog.format.json.JsonEventWriter;
 import playlog.model.Album;
 import playlog.model.Play;
+import playlog.model.UserId;
 
 /**
  * One list that a client can page through.
@@ -43,12 +44,17 @@ public record PagedList<T>(String name, Kind<T> kind, Source<T> source) {
     public record Kind<T>(String key, ItemWriter<T> writer, BiFunction<T, T, PageKey> between) {
         public static final Kind<Play> PLAYS =
                 new Kind<>("plays", (json, play) -> new JsonEventWriter(json).item(play), Kind::betweenPlays);
-        public static final Kind<Play> PLAY_EVENTS =
-                new Kind<>("plays", (json, play) -> new JsonEventWriter(json).event(play), Kind::betweenPlays);
+
         public static final Kind<Album> ALBUMS = new Kind<>(
                 "albums", (json, album) -> new JsonEventWriter(json).item(album), (last, next) -> PageKey.of(last));
         public static final Kind<TrackWithGenre> TRACKS =
                 new Kind<>("tracks", Kind::writeTrack, (last, next) -> PageKey.of(last.track()));
+
+        /** Plays as they would be published. The tables have only the user's key, so the id comes from the request. */
+        public static Kind<Play> playEventsOf(UserId user) {
+            return new Kind<>(
+                    "plays", (json, play) -> new JsonEventWriter(json).event(play.withUser(user)), Kind::betweenPlays);
+        }
 
         /** Unless two plays share a timestamp, the time is enough, which keeps cursors short and titles out of URLs. */
         private static PageKey betweenPlays(Play last, Play next) {

@@ -1,8 +1,14 @@
 package playlog.api.routing;
 
-import java.util.UUID;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLDecoder;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import playlog.api.http.Problem;
 import playlog.format.UserIds;
+import playlog.model.UserId;
 
 /** A request's path and query, both as sent. */
 public record RequestTarget(String path, String query) {
@@ -23,12 +29,23 @@ public record RequestTarget(String path, String query) {
     }
 
     /** The {@code {id}} of a path that has one. */
-    UUID user() {
-        UUID id = UserIds.parse(path.substring(USERS.length(), idEnd()));
+    UserId user(UserIds ids) {
+        UserId id = ids.parse(unescape(path.substring(USERS.length(), idEnd())));
         if (id == null) {
-            throw Problem.invalid("id", UserIds.RULE);
+            throw Problem.invalid("id", ids.rule());
         }
         return id;
+    }
+
+    /** Netty hands over each byte as a character. Bytes that are not UTF-8 are refused, or they would name one user. */
+    private static String unescape(String segment) {
+        try {
+            byte[] bytes =
+                    URLDecoder.decode(segment.replace("+", "%2B"), ISO_8859_1).getBytes(ISO_8859_1);
+            return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+        } catch (IllegalArgumentException | CharacterCodingException e) {
+            throw Problem.invalid("id", "must be UTF-8, with % only in escapes such as %2F");
+        }
     }
 
     private int idEnd() {

@@ -215,7 +215,8 @@ components:
       name: id
       in: path
       required: true
-      schema: {type: string, format: uuid}
+      description: A UUID, or in a keyspace with text ids any text of up to 256 bytes, percent-encoded.
+      schema: {type: string, minLength: 1}
     Limit:
       name: limit
       in: query
@@ -278,11 +279,12 @@ components:
       type: object
       required: [id, name]
       properties:
-        id: {type: string, format: uuid}
+        id: {type: string, minLength: 1}
         name: {$ref: "#/components/schemas/Text"}
     Play:
       type: object
-      required: [timestamp, title]
+      description: It has a title, a track id or both.
+      required: [timestamp]
       properties:
         timestamp: {type: string, format: date-time, description: "When the play began, in UTC."}
         title: {$ref: "#/components/schemas/Text"}
@@ -292,6 +294,8 @@ components:
         number: {type: integer, minimum: 1}
         length: {type: integer, minimum: 0, description: The track's length in seconds.}
         played_ms: {type: integer, minimum: 0}
+        track_id: {$ref: "#/components/schemas/Text"}
+        attributes: {type: object, additionalProperties: true, description: The values that the play was sent with.}
     Performer:
       type: object
       required: [name]
@@ -365,8 +369,10 @@ components:
           maxItems: 10
           items:
             type: object
-            required: [title, plays]
+            description: A track without a title has its id instead.
+            required: [plays]
             properties:
+              track_id: {$ref: "#/components/schemas/Text"}
               title: {$ref: "#/components/schemas/Text"}
               performer: {$ref: "#/components/schemas/Text"}
               plays: {$ref: "#/components/schemas/Count"}

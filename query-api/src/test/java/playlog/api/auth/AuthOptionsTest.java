@@ -15,7 +15,6 @@ import io.netty.handler.codec.http.DefaultHttpHeaders;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -67,7 +66,7 @@ class AuthOptionsTest {
                 .authenticate(new DefaultHttpHeaders().add("Authorization", "Bearer " + jwt.serialize()))
                 .block();
 
-        assertThat(principal.mayRead()).accepts(InMemoryTables.USER).rejects(new UUID(0, 0));
+        assertThat(principal.subject()).isEqualTo(InMemoryTables.USER.toString());
     }
 
     private static Authenticator authenticator(String host, String... options) {

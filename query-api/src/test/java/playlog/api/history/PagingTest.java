@@ -36,10 +36,12 @@ import playlog.format.EventRules;
 import playlog.format.Field;
 import playlog.format.InvalidEventException;
 import playlog.format.RawFields;
+import playlog.format.UserIdType;
 import playlog.format.json.JsonEventReader;
 import playlog.format.json.JsonEventWriter;
 import playlog.model.Play;
 import playlog.model.PlayKey;
+import playlog.model.UserId;
 
 class PagingTest {
     private static final String LONGEST = "\u0001".repeat(2048);
@@ -142,7 +144,8 @@ class PagingTest {
     void anExportEndsAtALineEndOnlyWhenItIsComplete() {
         var tables = new InMemoryTables(series("2024-03-31T12:00:00Z", 2500, "Time"));
 
-        List<String> chunks = all(new NdjsonBody<>(pagedList(tables, ALL_TIME, Kind.PLAY_EVENTS), null));
+        List<String> chunks = all(new NdjsonBody<>(
+                pagedList(tables, ALL_TIME, Kind.playEventsOf(new UserId(InMemoryTables.USER))), null));
 
         assertThat(chunks).hasSize(3);
         assertThat(chunks.subList(0, 2)).allSatisfy(chunk -> assertThat(chunk).endsWith("\"Time\""));
@@ -194,7 +197,8 @@ class PagingTest {
             List<Play> plays = new ArrayList<>();
             for (JsonNode item : page.get("plays")) {
                 RawFields fields = JsonEventReader.read(item.toString().getBytes(UTF_8));
-                plays.add(EventRules.play(fields.set(Field.USER_ID, InMemoryTables.USER.toString()), Instant.now()));
+                plays.add(EventRules.play(
+                        fields.set(Field.USER_ID, InMemoryTables.USER.toString()), UserIdType.UUID, Instant.now()));
             }
             JsonNode cursor = page.get("next_cursor");
             return new Page(plays, cursor == null ? null : requireNonNull(Cursor.decode("list", cursor.asText())));

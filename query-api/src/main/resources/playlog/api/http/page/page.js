@@ -39,6 +39,7 @@ function find(path, parameters) {
   return get(path, parameters).catch(error => (error.status === 404 ? null : Promise.reject(error)));
 }
 
+const userPath = id => `users/${encodeURIComponent(id)}`;
 const needsToken = error => error.status === 401 || error.status === 403;
 const explain = error => (error instanceof Problem ? error.message : 'The API does not answer.');
 
@@ -85,6 +86,7 @@ const link = (text, path, parameters) => text && element('a', { href: withQuery(
 const performerLink = name => link(name, 'performer', { name });
 const albumLink = (title, year) => link(title, year ? 'album' : 'albums', { title, year });
 const trackLink = title => link(title, 'tracks', { title });
+const trackName = track => trackLink(track.title) ?? `Track ${track.track_id}`;
 const genreLink = genre => link(genre, 'albums', { genre });
 
 const dotted = parts => parts.filter(Boolean).map((part, index) => [index > 0 && ' · ', part]);
@@ -109,10 +111,15 @@ function row(lead, title, details, aside) {
     element('span.aside', {}, aside));
 }
 
+/** Attributes that are lists or objects would not fit a row. */
+const attributeTexts = (attributes = {}) => Object.entries(attributes)
+  .filter(([, value]) => typeof value !== 'object')
+  .map(([name, value]) => `${name}: ${value}`);
+
 const playRow = play => row(
-  sleeve(play.album_title ?? play.title),
-  trackLink(play.title),
-  [performerLink(play.performer), albumLink(play.album_title, play.album_year)],
+  sleeve(play.album_title ?? play.title ?? play.track_id),
+  trackName(play),
+  [performerLink(play.performer), albumLink(play.album_title, play.album_year), ...attributeTexts(play.attributes)],
   element('time', { dateTime: play.timestamp }, playTime(play.timestamp)));
 
 const albumRow = album => row(
@@ -177,7 +184,7 @@ class List {
       if (from === this.#cursor) {
         const shown = this.items.length;
         this.#show([...this.items, ...items], cursor, false);
-        this.#rows.children[shown]?.querySelector('a').focus({ preventScroll: true });
+        this.#rows.children[shown]?.querySelector('a')?.focus({ preventScroll: true });
       }
     } catch (error) {
       this.report(explain(error));
@@ -248,7 +255,7 @@ function topList(title, entries, toLink, toDetail = () => null) {
 
 function monthCard(id, summary) {
   const step = (text, ariaLabel, by) => Object.assign(
-    link(text, `users/${id}`, { month: dayOf(summary.month, 1, by).toISOString().slice(0, 7) }), { ariaLabel });
+    link(text, userPath(id), { month: dayOf(summary.month, 1, by).toISOString().slice(0, 7) }), { ariaLabel });
   const total = (n, unit) => element('span', {}, element('b', {}, n), ` ${unit}`);
   const hours = (summary.listening_ms / 3_600_000).toLocaleString(undefined, { maximumFractionDigits: 1 });
   const performer = entry => performerLink(entry.performer);
@@ -261,7 +268,7 @@ function monthCard(id, summary) {
       chart(summary),
       topList('Top performers', summary.top_performers, performer),
       topList('Top albums', summary.top_albums, album => albumLink(album.album_title, album.album_year), performer),
-      topList('Top tracks', summary.top_tracks, track => trackLink(track.title), performer),
+      topList('Top tracks', summary.top_tracks, trackName, performer),
     ]);
 }
 
@@ -291,10 +298,10 @@ async function poll(signal, step, report) {
 async function listener({ id, month }) {
   const { signal } = visit;
   const [user, history] = await Promise.all([
-    find(`users/${id}`),
+    find(userPath(id)),
     List.open({
       title: month ? 'History' : 'Latest plays',
-      path: `users/${id}/plays`,
+      path: `${userPath(id)}/plays`,
       parameters: { month },
       toRow: playRow,
       empty: 'No plays yet. They appear here as they arrive.',
@@ -302,7 +309,7 @@ async function listener({ id, month }) {
   ]);
   const readMonth = async () => {
     const latest = history.items[0]?.timestamp ?? new Date().toISOString();
-    return monthCard(id, await get(`users/${id}/summary`, { month: month ?? latest.slice(0, 7) }));
+    return monthCard(id, await get(`${userPath(id)}/summary`, { month: month ?? latest.slice(0, 7) }));
   };
   let summary = await readMonth();
   let summarised = JSON.stringify(history.items);
@@ -316,7 +323,7 @@ async function listener({ id, month }) {
     }
   }, text => history.report(text));
   return [
-    heading('Listener', user?.name ?? 'No profile', id, month && link('Latest plays', `users/${id}`)),
+    heading('Listener', user?.name ?? 'No profile', id, month && link('Latest plays', userPath(id))),
     element('div.columns', {}, history.node, summary),
   ];
 }
@@ -347,10 +354,18 @@ async function tracks({ title }) {
   return [heading('Tracks called', title), list.node];
 }
 
+/** Whether the text is the id of a listener whom the reader may see. An API with UUIDs refuses any other text. */
+async function isListener(id) {
+  const [user, history] = await Promise.all(
+    [userPath(id), `${userPath(id)}/plays`].map(path => get(path).catch(() => null)));
+  return Boolean(user?.name ?? history?.plays?.length);
+}
+
 /** Every query is by exact name, so a search asks them all. */
 async function search({ q }) {
   const [, title, year] = q?.match(/^(.+?),? \(?([1-9]\d{3})\)?$/) ?? [];
-  const [found, ...lists] = await Promise.all([
+  const [listens, found, ...lists] = await Promise.all([
+    isListener(q),
     find('performers', { name: q }),
     albumList('Albums by this performer', { performer: q }),
     albumList('Albums with this title', { title: q }),
@@ -359,6 +374,7 @@ async function search({ q }) {
     trackList('Tracks with this title', { title: q }),
   ]);
   const cards = [
+    listens && card('Listener', element('ol', {}, row(null, link(q, userPath(q)), []))),
     found && card('Performer', element('ol', {}, row(null, performerLink(found.name), performerFacts(found)))),
     ...lists.map(list => list?.items.length > 0 && list.node),
   ].filter(Boolean);
@@ -412,10 +428,10 @@ const VIEWS = new Map(Object.entries({ '': home, users: listener, performer, alb
 
 async function render() {
   const [, name = '', id = '', query] = location.hash.match(/^#\/([^/?]*)\/?([^?]*)\??(.*)/) ?? [];
-  if (!VIEWS.has(name) || (name === 'users' && !UUID.test(id))) {
+  if (!VIEWS.has(name) || (name === 'users' && !id)) {
     throw new Problem(404, 'There is no page at this address.');
   }
-  return VIEWS.get(name)({ ...Object.fromEntries(new URLSearchParams(query)), id });
+  return VIEWS.get(name)({ ...Object.fromEntries(new URLSearchParams(query)), id: decodeURIComponent(id) });
 }
 
 async function show() {

@@ -8,13 +8,13 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 
-class UserIdsTest {
+class UuidsTest {
     @Property(seed = "1")
     void readsEitherCase(@ForAll long high, @ForAll long low) {
         var id = new UUID(high, low);
 
-        assertThat(UserIds.parse(id.toString())).isEqualTo(id);
-        assertThat(UserIds.parse(id.toString().toUpperCase(Locale.ROOT))).isEqualTo(id);
+        assertThat(Uuids.parse(id.toString())).isEqualTo(id);
+        assertThat(Uuids.parse(id.toString().toUpperCase(Locale.ROOT))).isEqualTo(id);
     }
 
     @Property(seed = "1")
@@ -23,7 +23,7 @@ class UserIdsTest {
         for (char stray : "g+ ٣İ".toCharArray()) {
             text.setCharAt(at, stray);
 
-            assertThat(UserIds.parse(text.toString())).isNull();
+            assertThat(Uuids.parse(text.toString())).isNull();
         }
     }
 }
