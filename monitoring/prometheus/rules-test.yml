@@ -86,6 +86,22 @@ tests:
               runbook: docs/runbook.md#playlogdeadletters
       - {eval_time: 21m, alertname: PlaylogDeadLetters}
 
+  - name: a source that stalls in any ingester fires, until it recovers
+    interval: 1m
+    input_series:
+      - {series: 'playlog_source_stalled{instance="a", topic="playback", cause="registry"}', values: 0x2 1x3 0x3}
+      - {series: 'playlog_source_stalled{instance="b", topic="playback", cause="registry"}', values: 0x10}
+    alert_rule_test:
+      - {eval_time: 2m, alertname: PlaylogSourceStalled}
+      - eval_time: 5m
+        alertname: PlaylogSourceStalled
+        exp_alerts:
+          - exp_labels: {severity: critical, topic: playback, cause: registry}
+            exp_annotations:
+              summary: Records of source playback wait because of its registry.
+              runbook: docs/runbook.md#playlogsourcestalled
+      - {eval_time: 8m, alertname: PlaylogSourceStalled}
+
   - name: records lost to retention fire
     interval: 1m
     input_series:

@@ -29,6 +29,9 @@ groups:
             playlog_records_lost_total and on (job, instance) process_uptime_seconds < 60 * 60
             or increase(playlog_records_lost_total[1h]))
 
+      - record: playlog:source_stalled:max
+        expr: max by (topic, cause) (playlog_source_stalled)
+
       - record: playlog:api_errors:ratio_rate5m
         expr: |
           (sum(rate(playlog_api_request_seconds_count{route=~"/v1/.*", status=~"5.."}[5m])) or vector(0))
@@ -58,6 +61,15 @@ groups:
         annotations:
           summary: No ingester can reach Kafka.
           runbook: docs/runbook.md#playlogkafkaunreachable
+
+      - alert: PlaylogSourceStalled
+        expr: playlog:source_stalled:max > 0
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: Records of source {{ $labels.topic }} wait because of its {{ $labels.cause }}.
+          runbook: docs/runbook.md#playlogsourcestalled
 
       - alert: PlaylogLagGrowing
         expr: playlog:lag_seconds:max > 60 and deriv(playlog:lag_seconds:max[5m]) >= 0
