@@ -33,8 +33,9 @@ final class Benchmark implements Callable<Integer> {
     /** Fixed, so that every run spreads its plays over the same months. */
     static final Instant END = Instant.parse("2026-06-15T12:00:00Z");
 
+    private static final List<String> OTHER_PARTS = List.of("sources", "freshness", "lanes", "query");
     private static final List<String> PARTS = Stream.concat(
-                    Stream.of(Scenario.values()).map(Scenario::key), Stream.of("freshness", "lanes", "query"))
+                    Stream.of(Scenario.values()).map(Scenario::key), OTHER_PARTS.stream())
             .toList();
 
     @Option(names = "--json", paramLabel = "FILE", description = "Also write the results to this file.")
@@ -48,7 +49,7 @@ final class Benchmark implements Callable<Integer> {
             description = "Run only these parts, such as live,backfill,query.")
     List<String> parts = PARTS;
 
-    @Option(names = "--rounds", description = "Rounds of live, backfill and the first page. Default: 3.")
+    @Option(names = "--rounds", description = "Rounds of live, backfill, the sources and the first page. Default: 3.")
     int rounds = 3;
 
     @Option(names = "--other-rounds", description = "Rounds of the other workloads. Default: 1.")
@@ -63,6 +64,7 @@ final class Benchmark implements Callable<Integer> {
     private final Map<String, ThroughputBenchmark.Result> throughput = new LinkedHashMap<>();
     private final Map<String, FreshnessBenchmark.Result> freshness = new LinkedHashMap<>();
     private final Map<String, LaneBenchmark.Result> lanes = new LinkedHashMap<>();
+    private final Map<String, SourceBenchmark.Result> sources = new LinkedHashMap<>();
     private QueryBenchmark.@Nullable Result queries;
 
     public static void main(String[] arguments) {
@@ -89,10 +91,10 @@ final class Benchmark implements Callable<Integer> {
         List<Scenario> scenarios = Stream.of(Scenario.values())
                 .filter(scenario -> scenario.cluster == cluster && parts.contains(scenario.key()))
                 .toList();
-        boolean timesFreshness = cluster == Scenario.Cluster.ONE_NODE && parts.contains("freshness");
-        boolean timesQueries = cluster == Scenario.Cluster.ONE_NODE && parts.contains("query");
-        boolean timesLanes = cluster == Scenario.Cluster.ONE_NODE && parts.contains("lanes");
-        if (scenarios.isEmpty() && !timesLanes && !timesFreshness && !timesQueries) {
+        List<String> others = cluster == Scenario.Cluster.ONE_NODE
+                ? parts.stream().filter(OTHER_PARTS::contains).toList()
+                : List.of();
+        if (scenarios.isEmpty() && others.isEmpty()) {
             return;
         }
         try (BenchmarkServers servers = cluster.start()) {
@@ -116,16 +118,21 @@ final class Benchmark implements Callable<Integer> {
                     deployment.cql("DROP KEYSPACE $keyspace");
                 }
             }
-            for (SystemUnderTest system :
-                    timesFreshness ? List.of(comparison.playlog(), comparison.sink()) : List.<SystemUnderTest>of()) {
+            if (others.contains("sources")) {
+                System.err.println("sources");
+                sources.putAll(SourceBenchmark.measure(comparison, rounds));
+            }
+            for (SystemUnderTest system : others.contains("freshness")
+                    ? List.of(comparison.playlog(), comparison.sink())
+                    : List.<SystemUnderTest>of()) {
                 System.err.println("freshness of " + system.name());
                 freshness.put(system.name(), FreshnessBenchmark.measure(servers, system));
             }
-            if (timesLanes) {
+            if (others.contains("lanes")) {
                 System.err.println("lanes");
                 lanes.putAll(LaneBenchmark.measure(servers));
             }
-            if (timesQueries) {
+            if (others.contains("query")) {
                 System.err.println("query");
                 queries = QueryBenchmark.measure(servers, rounds);
             }
@@ -154,6 +161,10 @@ final class Benchmark implements Callable<Integer> {
         Map<String, Object> results = new LinkedHashMap<>(throughput);
         if (!throughput.isEmpty()) {
             MarkdownReport.throughput(throughput);
+        }
+        if (!sources.isEmpty()) {
+            MarkdownReport.sources(sources);
+            results.put("sources", sources);
         }
         if (!freshness.isEmpty()) {
             MarkdownReport.freshness(freshness);

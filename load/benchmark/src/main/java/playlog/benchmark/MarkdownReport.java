@@ -20,6 +20,11 @@ final class MarkdownReport {
                         .sum());
     }
 
+    static void sources(Map<String, SourceBenchmark.Result> formats) {
+        head("Workload", "Format", "Plays a second", "Client µs", "Cassandra µs", "Peak MiB", "Of plain");
+        formats.forEach((name, result) -> side("live", name, result.side(), "%.2f".formatted(result.ratio())));
+    }
+
     static void freshness(Map<String, FreshnessBenchmark.Result> sides) {
         head("Side", "100/s: p50, p90, p99 ms", "5,000/s: p50, p90, p99 ms", "Idle, % of a core");
         sides.forEach((name, side) -> row(

@@ -4,16 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.google.common.collect.Iterators;
 import java.util.Iterator;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.BiFunction;
 import java.util.stream.LongStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import playlog.cassandra.KeyspaceSession;
 import playlog.fixture.Deployment;
 import playlog.fixture.StoredRows;
-import playlog.kafka.Topic;
 import playlog.model.Play;
 
 /** Plays waiting in Kafka, and a fingerprint of the rows they must become. */
@@ -23,23 +24,32 @@ final class PreloadedTopic {
     private final long distinct;
     private final long fingerprint;
 
+    /** Records that the sink can read too. Its mapping has no track id or attributes. */
     PreloadedTopic(Deployment deployment, Iterator<Play> plays, boolean keyed) {
+        this(
+                deployment,
+                Iterators.transform(plays, play -> play.withTrackId(null).withAttributes(null)),
+                (topic, play) -> record(topic, play, keyed));
+    }
+
+    PreloadedTopic(
+            Deployment deployment,
+            Iterator<Play> plays,
+            BiFunction<String, Play, ProducerRecord<byte[], byte[]>> toRecord) {
         this.deployment = deployment;
-        long before = deployment.broker().endTotal(Topic.PLAYS);
+        long before = published(deployment);
         var hashes = LongStream.builder();
         try (var producer = deployment
                 .kafka()
                 .producer(Map.of("batch.size", 128 * 1024, "linger.ms", 20, "compression.type", "lz4"))) {
-            String topic = deployment.topic(Topic.PLAYS);
+            String topic = deployment.playsTopic();
             plays.forEachRemaining(play -> {
-                var unused = producer.send(record(topic, play, keyed));
+                var unused = producer.send(toRecord.apply(topic, play));
                 hashes.add(hash(play));
             });
         }
         long[] all = hashes.build().toArray();
-        assertThat(deployment.broker().endTotal(Topic.PLAYS) - before)
-                .as("records in Kafka")
-                .isEqualTo(all.length);
+        assertThat(published(deployment) - before).as("records in Kafka").isEqualTo(all.length);
         var summary = LongStream.of(all).sorted().distinct().summaryStatistics();
         records = all.length;
         distinct = summary.getCount();
@@ -82,6 +92,10 @@ final class PreloadedTopic {
                 .forEach(row -> stored.accept(hash(StoredRows.play(row))));
         assertThat(stored.getCount()).as("rows").isEqualTo(distinct);
         assertThat(stored.getSum()).as("fingerprint of every field").isEqualTo(fingerprint);
+    }
+
+    private static long published(Deployment deployment) {
+        return deployment.playsEnds().values().stream().mapToLong(end -> end).sum();
     }
 
     private static long hash(Play play) {

@@ -83,7 +83,7 @@ record ThroughputBenchmark(BenchmarkServers servers, SystemUnderTest playlog, Sy
         }
     }
 
-    private Round checkedRound(SystemUnderTest system, PreloadedTopic backlog) {
+    Round checkedRound(SystemUnderTest system, PreloadedTopic backlog) {
         Round round = round(system, backlog);
         backlog.requireStored();
         return round;
