@@ -1,6 +1,8 @@
 package playlog.format.json;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -73,8 +75,9 @@ public final class JsonText {
     }
 
     private static boolean isFiniteNumber(Object value) {
-        return value instanceof Double || value instanceof Float
-                ? Double.isFinite(((Number) value).doubleValue())
-                : value instanceof Number;
+        return value instanceof Number number
+                && (number instanceof BigDecimal
+                        || number instanceof BigInteger
+                        || Double.isFinite(number.doubleValue()));
     }
 }
