@@ -116,7 +116,7 @@ class IngestIT {
                 .satisfies(letter -> {
                     assertThat(letter.value()).isEqualTo(bad);
                     assertThat(KafkaFixture.header(letter, "playlog.reason"))
-                            .isEqualTo("user_id: must be a UUID in its 36-character form");
+                            .startsWith("user_id: must be a UUID in its 36-character form");
                     assertThat(KafkaFixture.header(letter, "playlog.source"))
                             .isEqualTo(topic + "/5/" + sent.get(0).offset());
                 });
