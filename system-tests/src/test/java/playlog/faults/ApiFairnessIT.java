@@ -89,7 +89,8 @@ class ApiFairnessIT {
 
         List<CompletableFuture<HttpResponse<String>>> reads = Stream.of(
                         plays(user) + "?limit=1", plays(user) + "?limit=1000", summary(user), "/v1/albums?genre=Left")
-                .flatMap(target -> Stream.generate(() -> send(endpoint, target)).limit(8))
+                .flatMap(target ->
+                        Stream.generate(() -> sendUntilAdmitted(target)).limit(8))
                 .toList();
 
         assertOthersAreServedDuring(reads);
@@ -110,6 +111,14 @@ class ApiFairnessIT {
             other.get(200, plays(ORDINARY));
             return requests.stream().allMatch(CompletableFuture::isDone);
         });
+    }
+
+    /** Where Cassandra takes seconds to refuse a user's first read, the API sheds those that queue behind it. */
+    private static CompletableFuture<HttpResponse<String>> sendUntilAdmitted(String target) {
+        return send(endpoint, target)
+                .thenCompose(response -> response.body().contains("Too many requests are under way")
+                        ? sendUntilAdmitted(target)
+                        : CompletableFuture.completedFuture(response));
     }
 
     private static CompletableFuture<HttpResponse<String>> send(RunningService to, String target) {
