@@ -34,9 +34,14 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>playlog</groupId>
+      <artifactId>playlog-server-main</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
-      <version>1.6.8</version>
+      <version>1.6.10</version>
     </dependency>
     <dependency>
       <groupId>playlog</groupId>

@@ -25,7 +25,7 @@
     <dependency>
       <groupId>com.nimbusds</groupId>
       <artifactId>nimbus-jose-jwt</artifactId>
-      <version>10.10</version>
+      <version>10.11.2</version>
     </dependency>
     <dependency>
       <groupId>io.projectreactor</groupId>

@@ -57,8 +57,8 @@
     </dependency>
     <dependency>
       <groupId>com.atlassian.oai</groupId>
-      <artifactId>swagger-request-validator-core</artifactId>
-      <version>2.46.1</version>
+      <artifactId>openapi-request-validator-core</artifactId>
+      <version>3.0.0</version>
     </dependency>
   </dependencies>
 
@@ -99,9 +99,9 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
-        <version>3.6.1</version>
+        <version>3.7.0</version>
         <configuration>
-          <argLine>-Xmx2g -XX:+UseSerialGC</argLine>
+          <argLine>--sun-misc-unsafe-memory-access=allow --enable-native-access=ALL-UNNAMED -Xmx2g -XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
             <playlog.home>${project.basedir}/../app/target/playlog/playlog</playlog.home>
             <playlog.archive>${project.basedir}/../app/target/playlog-${project.version}.tar.gz</playlog.archive>

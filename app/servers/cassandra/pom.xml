@@ -38,7 +38,6 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
-              <silent>true</silent>
             </configuration>
           </execution>
         </executions>
@@ -47,7 +46,7 @@
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.11.0</version>
+        <version>3.12.0</version>
       </plugin>
     </plugins>
   </build>

@@ -11,7 +11,7 @@ import playlog.cli.FailureException;
 public final class Jdk17Locator {
     private Jdk17Locator() {}
 
-    /** The {@code java} program of this JVM if it is 17, and otherwise of an installed one that is. */
+    /** The {@code java} program under {@code CASSANDRA_JAVA_HOME}, or else in one of the usual places. */
     public static Path find() {
         String home = System.getProperty("user.home");
         Stream<Path> installed = Stream.of(
@@ -26,7 +26,8 @@ public final class Jdk17Locator {
                         Stream.ofNullable(new File(folder).listFiles()).flatMap(Stream::of))
                 .map(File::toPath)
                 .flatMap(jdk -> Stream.of(jdk, jdk.resolve("Contents/Home")));
-        return among(Stream.concat(Stream.of(Path.of(System.getProperty("java.home"))), installed));
+        return among(Stream.concat(
+                Stream.ofNullable(System.getenv("CASSANDRA_JAVA_HOME")).map(Path::of), installed));
     }
 
     static Path among(Stream<Path> homes) {
@@ -34,8 +35,9 @@ public final class Jdk17Locator {
                 .map(home -> home.resolve("bin/java"))
                 .filter(Files::isExecutable)
                 .findFirst()
-                .orElseThrow(() -> new FailureException(
-                        "Cassandra 5.0 needs JDK 17, and none was found. Install one, or point JAVA_HOME at it."));
+                .orElseThrow(
+                        () -> new FailureException(
+                                "Cassandra 5.0 needs JDK 17, and none was found. Install one beside Java 25, or point CASSANDRA_JAVA_HOME at it."));
     }
 
     private static boolean isVersion17(Path home) {

@@ -132,10 +132,10 @@ public final class LocalCassandra extends LocalServer {
                 "-Dcassandra.skip_wait_for_gossip_to_settle=0",
                 "-Dcassandra.superuser_setup_delay_ms=0",
                 "-Dcassandra.shutdown_announce_in_ms=0",
-                "-Dlogback.configurationFile=playlog/app/local/cassandra-logback.xml"));
+                "-Dlogback.configurationFile=playlog/app/server/cassandra-logback.xml"));
         options.addAll(STOCK_GC_OPTIONS);
         OPENED_PACKAGES.forEach(name -> options.add("--add-opens=" + name + "=ALL-UNNAMED"));
-        return java(options, "org.apache.cassandra.service.CassandraDaemon");
+        return java(Jdk17Locator.find(), options, "org.apache.cassandra.service.CassandraDaemon");
     }
 
     private Path memoryAgent() throws IOException {

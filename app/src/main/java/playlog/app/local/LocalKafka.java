@@ -11,6 +11,8 @@ import org.apache.kafka.common.Uuid;
 
 /** One Kafka node that is both broker and controller. */
 public final class LocalKafka extends LocalServer {
+    private static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
+
     private final Properties settings = new Properties();
 
     /** The overrides are broker properties. */
@@ -48,6 +50,7 @@ public final class LocalKafka extends LocalServer {
         List<String> options = List.of("-Xmx512m", "-XX:+UseSerialGC", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
         if (!Files.exists(data().resolve("meta.properties"))) {
             Process format = java(
+                    JAVA,
                     options,
                     "kafka.tools.StorageTool",
                     "format",
@@ -59,7 +62,7 @@ public final class LocalKafka extends LocalServer {
                 throw failure("could not format its storage");
             }
         }
-        return java(options, "kafka.Kafka", config);
+        return java(JAVA, options, "kafka.Kafka", config);
     }
 
     private Path data() {

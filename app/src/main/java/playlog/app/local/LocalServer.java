@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import playlog.app.server.ServerMain;
 import playlog.cli.FailureException;
 
 /** A server in a child JVM on its own classpath, with its data and its log in one folder. */
@@ -91,14 +92,14 @@ public abstract sealed class LocalServer implements AutoCloseable permits LocalK
         return Path.of(System.getProperty("playlog.home"), "servers", name.toLowerCase(Locale.ROOT));
     }
 
-    Process java(List<String> options, String... mainClassAndArguments) throws IOException {
+    Process java(Path program, List<String> options, String... mainClassAndArguments) throws IOException {
         // Ctrl-C reaches the whole process group, but the servers must stay up until the ingester has drained.
         List<String> command = new ArrayList<>(List.of("sh", "-c", "trap '' INT; exec \"$@\"", "sh"));
-        command.add(Jdk17Locator.find().toString());
+        command.add(program.toString());
         command.addAll(options);
         command.addAll(List.of(
-                "-XX:+ExitOnOutOfMemoryError", "-cp", libraries().resolve("*") + File.pathSeparator + ownJar()));
-        command.add(ChildJvmMain.class.getName());
+                "-XX:+ExitOnOutOfMemoryError", "-cp", libraries().resolve("*") + File.pathSeparator + mainJar()));
+        command.add(ServerMain.class.getName());
         command.addAll(List.of(mainClassAndArguments));
         return new ProcessBuilder(command)
                 .redirectErrorStream(true)
@@ -106,8 +107,8 @@ public abstract sealed class LocalServer implements AutoCloseable permits LocalK
                 .start();
     }
 
-    private static Path ownJar() {
-        return Path.of(URI.create(ChildJvmMain.class
+    private static Path mainJar() {
+        return Path.of(URI.create(ServerMain.class
                 .getProtectionDomain()
                 .getCodeSource()
                 .getLocation()

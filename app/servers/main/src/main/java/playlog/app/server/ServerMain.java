@@ -1,19 +1,19 @@
-package playlog.app.local;
+package playlog.app.server;
 
 import java.io.IOException;
 import java.util.Arrays;
 
 /**
- * The main class of every child JVM. It runs the real main class and ends the JVM when standard input closes, which the
+ * The main class of each local server. It runs the real main class and ends the JVM when standard input closes, which the
  * system does when the parent dies, even by SIGKILL. It runs on the servers' classpaths, so it uses the JDK alone.
  */
-public final class ChildJvmMain {
+public final class ServerMain {
     private static final long GRACE_MILLIS = 15_000;
 
-    private ChildJvmMain() {}
+    private ServerMain() {}
 
     public static void main(String[] arguments) throws ReflectiveOperationException {
-        Thread watcher = new Thread(ChildJvmMain::exitWithParent, "parent-watcher");
+        Thread watcher = new Thread(ServerMain::exitWithParent, "parent-watcher");
         watcher.setDaemon(true);
         watcher.start();
         Object rest = Arrays.copyOfRange(arguments, 1, arguments.length);
