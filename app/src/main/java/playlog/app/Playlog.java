@@ -82,7 +82,7 @@ public final class Playlog {
 
     private static int execute(ParseResult parsed, Runnable beforeServing) {
         List<CommandLine> commands = parsed.asCommandLineList();
-        CommandLine chosen = commands.get(commands.size() - 1);
+        CommandLine chosen = commands.getLast();
         boolean helpWanted = commands.stream().anyMatch(c -> c.isUsageHelpRequested() || c.isVersionHelpRequested());
         if (helpWanted || !(chosen.getCommand() instanceof Service service)) {
             return new CommandLine.RunLast().execute(parsed);
@@ -103,7 +103,7 @@ public final class Playlog {
         String message = failure.getMessage();
         if (failure instanceof CommandLine.UnmatchedArgumentException unmatched) {
             // What follows a misspelt option may be a password.
-            message = "Unknown argument: " + unmatched.getUnmatched().get(0).replaceFirst("(?s)=.*", "");
+            message = "Unknown argument: " + unmatched.getUnmatched().getFirst().replaceFirst("(?s)=.*", "");
         }
         command.getErr()
                 .printf(

@@ -123,7 +123,7 @@ final class SchemaCommand implements Runnable {
         if (replicas.isEmpty()) {
             try (KeyspaceSession database = cassandra.connect(DRIVER_TUNING, null)) {
                 replicas = defaultReplication(database);
-            } catch (UnreachableException e) {
+            } catch (UnreachableException _) {
                 out.println("-- Cassandra does not answer, so the replication is a single node's. See --replication.");
                 replicas = Map.of("datacenter1", 1);
             }
@@ -166,6 +166,6 @@ final class SchemaCommand implements Runnable {
 
     private static Map<String, Integer> defaultReplication(KeyspaceSession database) {
         List<Node> nodes = database.localNodes();
-        return Map.of(requireNonNull(nodes.get(0).getDatacenter()), Math.min(MAX_DEFAULT_REPLICAS, nodes.size()));
+        return Map.of(requireNonNull(nodes.getFirst().getDatacenter()), Math.min(MAX_DEFAULT_REPLICAS, nodes.size()));
     }
 }

@@ -19,9 +19,9 @@ final class OptionTables {
         commands(root)
                 .forEach(command -> command.getCommandSpec().options().stream()
                         .filter(EnvironmentOptions::isSetting)
-                        .forEach(option -> sections.computeIfAbsent(
-                                        section(command, option), title -> new LinkedHashMap<>())
-                                .put(option.longestName(), row(option))));
+                        .forEach(
+                                option -> sections.computeIfAbsent(section(command, option), _ -> new LinkedHashMap<>())
+                                        .put(option.longestName(), row(option))));
         return sections.entrySet().stream()
                 .sorted(Comparator.comparing(section -> section.getKey().startsWith("`")))
                 .map(section -> "\n### " + section.getKey()

@@ -157,7 +157,7 @@ public final class CassandraOptions {
     private Map<String, String> passedSettings() {
         return KeyValueOptions.parse("--cassandra-setting", settings).entrySet().stream()
                 .collect(
-                        toMap(setting -> setting.getKey().replace(DRIVER + ".", ""), Map.Entry::getValue, (a, b) -> b));
+                        toMap(setting -> setting.getKey().replace(DRIVER + ".", ""), Map.Entry::getValue, (_, b) -> b));
     }
 
     private Config passedFile() {
@@ -191,7 +191,7 @@ public final class CassandraOptions {
             return colon > point.lastIndexOf(']')
                     ? new InetSocketAddress(point.substring(0, colon), Integer.parseInt(point.substring(colon + 1)))
                     : new InetSocketAddress(point, 9042);
-        } catch (IllegalArgumentException e) {
+        } catch (IllegalArgumentException _) {
             throw new UsageException("--cassandra-contact-points takes HOST or HOST:PORT, not '" + point + "'.");
         }
     }

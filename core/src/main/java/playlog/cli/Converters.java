@@ -17,7 +17,7 @@ public final class Converters {
         public Instant convert(String text) {
             try {
                 return Timestamps.parse(text.contains(":") ? text : text + "T00:00Z");
-            } catch (DateTimeException e) {
+            } catch (DateTimeException _) {
                 throw new TypeConversionException("must be like 2024-01-31 or 2024-01-31T18:00:00Z");
             }
         }
@@ -28,7 +28,7 @@ public final class Converters {
         public ZoneId convert(String text) {
             try {
                 return ZoneId.of(text);
-            } catch (DateTimeException e) {
+            } catch (DateTimeException _) {
                 throw new TypeConversionException("must be like UTC, Europe/Berlin or +05:30");
             }
         }

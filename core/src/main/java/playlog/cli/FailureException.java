@@ -33,7 +33,7 @@ public class FailureException extends RuntimeException {
 
     /** The innermost cause's message, on one line. */
     public static String rootMessage(Throwable failure) {
-        Throwable root = causes(failure).reduce((outer, inner) -> inner).orElse(failure);
+        Throwable root = causes(failure).reduce((_, inner) -> inner).orElse(failure);
         return requireNonNullElse(root.getMessage(), root.getClass().getSimpleName())
                 .replaceAll("\\s+", " ");
     }

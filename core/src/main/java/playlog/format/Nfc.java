@@ -42,7 +42,7 @@ final class Nfc {
                 buckets.clear();
                 ordered.appendCodePoint(mark);
             } else {
-                buckets.computeIfAbsent(rank, unused -> new StringBuilder()).appendCodePoint(mark);
+                buckets.computeIfAbsent(rank, _ -> new StringBuilder()).appendCodePoint(mark);
             }
         });
         buckets.values().forEach(ordered::append);

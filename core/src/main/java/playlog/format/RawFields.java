@@ -20,8 +20,10 @@ public final class RawFields {
 
     private static final int MAX_ATTRIBUTES_BYTES = 4096;
 
-    /** A sentinel for a field given twice. Picking one of the two would be a guess. */
-    public static final Object REPEATED = new Object();
+    /** Stands for the value of a name that is given twice. Picking one of the two would be a guess. */
+    public enum Marker {
+        REPEATED
+    }
 
     /** No text has more than two chars for each byte of its NFC form, so a longer text cannot fit. */
     private static final int MAX_SENT_CHARS = 2 * MAX_TEXT_BYTES;
@@ -109,7 +111,7 @@ public final class RawFields {
             return value instanceof String text && text.indexOf(':') >= 0
                     ? Timestamps.parse(text.strip())
                     : Timestamps.ofEpoch(decimal(field));
-        } catch (DateTimeException | ArithmeticException | InvalidEventException e) {
+        } catch (DateTimeException | ArithmeticException | InvalidEventException _) {
             throw new InvalidEventException(field, "must be ISO 8601 with a UTC offset, or an epoch number");
         }
     }
@@ -171,7 +173,7 @@ public final class RawFields {
         }
         try {
             return number.setScale(0, rounding).intValueExact();
-        } catch (ArithmeticException e) {
+        } catch (ArithmeticException _) {
             throw new InvalidEventException(field, "must be a whole number up to " + Integer.MAX_VALUE);
         }
     }
@@ -202,7 +204,7 @@ public final class RawFields {
 
     private @Nullable Object value(Field field) throws InvalidEventException {
         Object value = values.get(field);
-        if (value == REPEATED) {
+        if (value == Marker.REPEATED) {
             throw new InvalidEventException(field, "is given twice");
         }
         return value;
@@ -211,7 +213,7 @@ public final class RawFields {
     private static int utf8Length(Field field, String text) throws InvalidEventException {
         try {
             return Utf8.encodedLength(text);
-        } catch (IllegalArgumentException e) {
+        } catch (IllegalArgumentException _) {
             throw new InvalidEventException(field, "holds half of a surrogate pair");
         }
     }

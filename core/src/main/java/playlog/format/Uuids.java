@@ -21,7 +21,7 @@ public final class Uuids {
             return new UUID(
                     hex(text, 0, 8) << 32 | hex(text, 9, 13) << 16 | hex(text, 14, 18),
                     hex(text, 19, 23) << 48 | hex(text, 24, 36));
-        } catch (NumberFormatException e) {
+        } catch (NumberFormatException _) {
             return null;
         }
     }

@@ -14,6 +14,7 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 import playlog.format.json.JsonEventWriter;
+import playlog.model.CatalogEvent;
 import playlog.model.Delete;
 import playlog.model.Erase;
 import playlog.model.Event;
@@ -55,7 +56,7 @@ public final class EventProducer implements AutoCloseable {
     /** The callback runs on the producer's thread, once the broker has the event. */
     public void send(Event event, Runnable acknowledged) {
         throwIfFailed();
-        var unused = producer.send(record(requireNonNull(names.get(Topic.of(event))), event), (metadata, error) -> {
+        var _ = producer.send(record(requireNonNull(names.get(Topic.of(event))), event), (_, error) -> {
             if (error == null) {
                 acknowledged.run();
             } else {
@@ -84,18 +85,13 @@ public final class EventProducer implements AutoCloseable {
     }
 
     private static byte @Nullable [] key(Event event) {
-        UUID userId;
-        if (event instanceof Play play) {
-            userId = play.userId();
-        } else if (event instanceof Delete delete) {
-            userId = delete.play().userId();
-        } else if (event instanceof Erase erase) {
-            userId = erase.userId();
-        } else if (event instanceof User user) {
-            userId = user.id();
-        } else {
-            return null;
-        }
-        return userId.toString().getBytes(UTF_8);
+        UUID userId = switch (event) {
+            case Play play -> play.userId();
+            case Delete(Play play) -> play.userId();
+            case Erase erase -> erase.userId();
+            case User user -> user.id();
+            case CatalogEvent _ -> null;
+        };
+        return userId == null ? null : userId.toString().getBytes(UTF_8);
     }
 }

@@ -46,7 +46,7 @@ final class TlsProbe {
             socket.setSoTimeout(TIMEOUT_MS);
             socket.getOutputStream().write(REQUEST);
             return socket.getInputStream().read();
-        } catch (IOException | IllegalArgumentException e) {
+        } catch (IOException | IllegalArgumentException _) {
             return NO_ANSWER;
         }
     }

@@ -76,7 +76,7 @@ public final class TopicAdmin {
     public Map<TopicPartition, Long> offsets(Collection<TopicPartition> partitions, OffsetSpec which) {
         return kafka
                 .await(admin.listOffsets(
-                                partitions.stream().collect(toMap(partition -> partition, partition -> which)),
+                                partitions.stream().collect(toMap(partition -> partition, _ -> which)),
                                 new ListOffsetsOptions(IsolationLevel.READ_COMMITTED))
                         .all())
                 .entrySet()

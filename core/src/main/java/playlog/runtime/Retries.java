@@ -22,7 +22,7 @@ public final class Retries {
                 .retryWhen(Retry.fixedDelay(RETRIES, PAUSE)
                         .scheduler(Schedulers.boundedElastic())
                         .filter(isRetriable)
-                        .onRetryExhaustedThrow((retry, last) -> last.failure()))
+                        .onRetryExhaustedThrow((_, last) -> last.failure()))
                 .block();
     }
 }

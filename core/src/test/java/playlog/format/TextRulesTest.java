@@ -44,7 +44,7 @@ class TextRulesTest {
         for (int trial = 0; trial < 2000; trial++) {
             String sent = List.of("", "a", "\u1f82", "\u1ec7", "\uac00").get(trial % 5)
                     + IntStream.range(0, random.nextInt(200))
-                            .mapToObj(n -> random.nextInt(4) == 0 ? marks : tricky)
+                            .mapToObj(_ -> random.nextInt(4) == 0 ? marks : tricky)
                             .map(choices -> choices.get(random.nextInt(choices.size())))
                             .collect(joining())
                     + "e\u0301$1\\";

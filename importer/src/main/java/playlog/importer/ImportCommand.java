@@ -113,7 +113,7 @@ public final class ImportCommand implements Runnable {
         if (print) {
             print(options, report);
         } else if (dryRun) {
-            read(options, report, event -> {});
+            read(options, report, _ -> {});
         } else {
             publish(options, report);
         }

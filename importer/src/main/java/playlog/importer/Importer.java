@@ -118,11 +118,11 @@ final class Importer {
             try {
                 rows.forEach(this::importRow);
                 report.add(file);
-            } catch (CharacterCodingException e) {
+            } catch (CharacterCodingException _) {
                 throw new FailureException(
                         TerminalText.escape(file.name())
                                 + " is not valid UTF-8. Save it as UTF-8 (\"CSV UTF-8\" in a spreadsheet), or copy it again if it is cut short.");
-            } catch (PeekableReader.RowTooLongException e) {
+            } catch (PeekableReader.RowTooLongException _) {
                 throw new FailureException(
                         location(rows) + "the row is over the limit of 1 MiB. Look for an unclosed quote.");
             } catch (AbortImportException e) {

@@ -44,7 +44,7 @@ record IngestPipeline(PollLoop kafka, RecordDecoder decoder, Lanes lanes, Schedu
     private void await(CompletableFuture<@Nullable Void> stopped) {
         try {
             stopped.get();
-        } catch (InterruptedException e) {
+        } catch (InterruptedException _) {
             LOG.info("Stopping: writing and committing what has been read.");
             kafka.stop();
             await(stopped);

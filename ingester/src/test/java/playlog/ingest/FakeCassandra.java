@@ -38,7 +38,7 @@ final class FakeCassandra {
     volatile String blocked = "none";
 
     /** The failure of a request with the given statement, or null. */
-    volatile Function<String, RuntimeException> failure = statement -> null;
+    volatile Function<String, RuntimeException> failure = _ -> null;
 
     /** What each read returns: values by column index. */
     volatile List<List<Object>> rows = List.of();
@@ -48,7 +48,7 @@ final class FakeCassandra {
 
     @SuppressWarnings("FutureReturnValueIgnored")
     KeyspaceSession session() {
-        Metadata metadata = fake(Metadata.class, Map.of("getTokenMap", none -> Optional.empty()));
+        Metadata metadata = fake(Metadata.class, Map.of("getTokenMap", _ -> Optional.empty()));
         return new KeyspaceSession(
                 fake(
                         CqlSession.class,
@@ -56,7 +56,7 @@ final class FakeCassandra {
                                 "prepare", arguments -> prepare((String) arguments[0]),
                                 "executeAsync", arguments -> execute(arguments[0]),
                                 "getMetadata", none -> metadata,
-                                "isClosed", none -> false)),
+                                "isClosed", _ -> false)),
                 "music");
     }
 
@@ -80,7 +80,7 @@ final class FakeCassandra {
                 PreparedStatement.class,
                 Map.of(
                         "getId", none -> ByteBuffer.allocate(Integer.BYTES).putInt(0, id),
-                        "getVariableDefinitions", none -> fake(ColumnDefinitions.class, Map.of("size", no -> markers)),
+                        "getVariableDefinitions", _ -> fake(ColumnDefinitions.class, Map.of("size", _ -> markers)),
                         "bind", arguments -> bind(self[0], (Object[]) arguments[0])));
         return self[0];
     }
@@ -94,8 +94,8 @@ final class FakeCassandra {
                 Map.of(
                         "getPreparedStatement", none -> statement,
                         "getValues", none -> texts,
-                        "getRoutingKey", none -> texts.get(0),
-                        "setPageSize", size -> bind(statement, values)));
+                        "getRoutingKey", _ -> texts.get(0),
+                        "setPageSize", _ -> bind(statement, values)));
     }
 
     private CompletionStage<AsyncResultSet> execute(Object request) {
@@ -106,7 +106,7 @@ final class FakeCassandra {
                         .getId()
                         .getInt(0)));
         boolean waits = statements.stream().anyMatch(statement -> statement.startsWith(blocked));
-        return (waits ? unblocked : CompletableFuture.completedFuture(null)).thenApply(go -> {
+        return (waits ? unblocked : CompletableFuture.completedFuture(null)).thenApply(_ -> {
             statements.stream().map(failure).filter(Objects::nonNull).forEach(refusal -> {
                 throw refusal;
             });
@@ -115,7 +115,7 @@ final class FakeCassandra {
                     AsyncResultSet.class,
                     Map.of(
                             "currentPage",
-                            none -> rows.stream().map(FakeCassandra::row).toList()));
+                            _ -> rows.stream().map(FakeCassandra::row).toList()));
         });
     }
 
@@ -148,6 +148,6 @@ final class FakeCassandra {
         return type.cast(Proxy.newProxyInstance(
                 type.getClassLoader(),
                 new Class<?>[] {type},
-                (proxy, method, arguments) -> methods.get(method.getName()).apply(arguments)));
+                (_, method, arguments) -> methods.get(method.getName()).apply(arguments)));
     }
 }

@@ -111,7 +111,7 @@ final class PipelineFixture implements AutoCloseable, StoredRowsCheck.Storage {
         List<TopicPartition> partitions = inputs.stream()
                 .map(input -> new TopicPartition(input.name(), 0))
                 .toList();
-        consumer.updateBeginningOffsets(partitions.stream().collect(toMap(partition -> partition, partition -> 0L)));
+        consumer.updateBeginningOffsets(partitions.stream().collect(toMap(partition -> partition, _ -> 0L)));
         consumer.setMaxPollRecords(100);
         consumer.schedulePollTask(() -> consumer.rebalance(partitions));
         command =

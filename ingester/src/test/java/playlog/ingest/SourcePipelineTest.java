@@ -76,7 +76,7 @@ class SourcePipelineTest {
         start(SOURCE);
         IntStream.range(0, 60).forEach(i -> publish(1, "Track " + i));
         pipeline.awaitCommitted();
-        IntStream.range(0, 1_500).forEach(i -> publish(1, ""));
+        IntStream.range(0, 1_500).forEach(_ -> publish(1, ""));
         pipeline.awaitCommitted();
         assertThat(pipeline.deadLetters).hasSize(1_500);
     }

@@ -245,7 +245,7 @@ public final class LoadCommand implements Service {
             Instant instant = end == null ? now : Timestamps.parse(end);
             require(!instant.isAfter(now), "--end must not be in the future.");
             return instant;
-        } catch (DateTimeException e) {
+        } catch (DateTimeException _) {
             throw new UsageException("--end must be a timestamp such as 2025-06-01T12:00:00Z.");
         }
     }
@@ -268,7 +268,7 @@ public final class LoadCommand implements Service {
     private void serveMetrics(HealthRoutes routes, StatusLine progress) {
         try {
             routes.listen(metricsHost, metricsPort);
-        } catch (FailureException e) {
+        } catch (FailureException _) {
             progress.note("Cannot listen on %s:%d, so this run exposes no metrics. --metrics-port chooses another port."
                     .formatted(metricsHost, metricsPort));
         }

@@ -53,7 +53,7 @@ final class LoadRun {
             if (plan.verify()) {
                 result.verification = Verifier.verify(workloads, api, progress);
             }
-        } catch (InterruptedException | InterruptException e) {
+        } catch (InterruptedException | InterruptException _) {
             result.interrupted = true;
         } catch (FailureException e) {
             result.failure = Thread.currentThread().isInterrupted() ? null : e;
@@ -73,10 +73,10 @@ final class LoadRun {
                         metrics, consumerLag, progress, stepDuration == null ? plan.events() : 0, result.ticks)) {
             WorkloadRunner runner = new WorkloadRunner(
                     producer, consumerLag, api, new ReadTraffic(readApi, metrics, plan.readRate()), metrics, progress);
-            runner.run(workloads.get(0), plan.rate(), result.steps::add);
+            runner.run(workloads.getFirst(), plan.rate(), result.steps::add);
             if (stepDuration != null) {
                 // Cold JVMs would fail the first step, so it is only a warm-up and the search repeats its rate.
-                printStep(result.steps.get(0), "warm-up");
+                printStep(result.steps.getFirst(), "warm-up");
                 RateSearch.highest(plan.rate(), rate -> runRampStep(runner, rate, stepDuration));
             }
             metricsSampler.finish();

@@ -130,7 +130,7 @@ public final class ServeCommand implements Service {
                 .channelGroup(new DefaultChannelGroup(GlobalEventExecutor.INSTANCE))
                 .httpRequestDecoder(decoder -> decoder.maxInitialLineLength(BareErrorHandler.MAX_LINE_BYTES)
                         .maxHeaderSize(BareErrorHandler.MAX_HEADER_BYTES))
-                .doOnChannelInit((observer, channel, address) -> channel.pipeline()
+                .doOnChannelInit((_, channel, _) -> channel.pipeline()
                         .addAfter(NettyPipeline.HttpCodec, "idleTimeout", new IdleTimeoutHandler(clientTimeout))
                         .addAfter(NettyPipeline.HttpCodec, "bareErrors", new BareErrorHandler()));
     }

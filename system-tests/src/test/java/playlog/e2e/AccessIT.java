@@ -79,7 +79,7 @@ class AccessIT {
         key = new RSAKeyGenerator(2048).keyID("one").generate();
         issuer = HttpServer.create()
                 .host("127.0.0.1")
-                .handle((request, response) ->
+                .handle((_, response) ->
                         response.status(issuerIsUp ? 200 : 500).sendString(Mono.just(new JWKSet(key).toString())))
                 .bindNow();
         endpoint = Deployment.shared()

@@ -110,7 +110,7 @@ class DeadLettersIT {
             for (Play play : plays) {
                 var record = record(JsonEventWriter.toJson(play));
                 record.headers().add("large", header);
-                var unused = compressing.send(record);
+                var _ = compressing.send(record);
             }
             assertThat(compressing.send(record(new byte[250_000_000]))).succeedsWithin(Duration.ofMinutes(1));
         } finally {

@@ -215,7 +215,7 @@ class ImportIT {
                                 "2023-11-14T22:13:20Z|Kickstart My Heart|Mötley Crüe|Dr. Feelgood")),
                 new Expected("Streaming_History_Audio_2025.json", 0, samsPlays()));
         Deployment playlog = Deployment.shared();
-        List<UUID> users = samples.stream().map(sample -> UUID.randomUUID()).toList();
+        List<UUID> users = samples.stream().map(_ -> UUID.randomUUID()).toList();
 
         List<ChildProcess> imports = IntStream.range(0, samples.size())
                 .mapToObj(i -> playlog.start(

@@ -72,7 +72,7 @@ class RemovalIT {
         }
 
         var start = deployment.broker().committed().keySet().stream()
-                .collect(toMap(partition -> partition, partition -> new OffsetAndMetadata(0)));
+                .collect(toMap(partition -> partition, _ -> new OffsetAndMetadata(0)));
         deployment
                 .broker()
                 .admin()

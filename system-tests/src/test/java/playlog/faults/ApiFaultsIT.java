@@ -65,7 +65,7 @@ class ApiFaultsIT {
         endpoint = deployment.serve(Map.of(), "--max-requests=" + MAX_REQUESTS);
         tables.insert(HEAVY, HEAVY_PLAYS, n -> "Track " + n);
         // The costliest text: two bytes a character in memory, and six in JSON.
-        tables.insert(WORDY, 1001, n -> "Ā" + "\u0001".repeat(RawFields.MAX_TEXT_BYTES - 2));
+        tables.insert(WORDY, 1001, _ -> "Ā" + "\u0001".repeat(RawFields.MAX_TEXT_BYTES - 2));
         api = new ApiClient(endpoint.awaitReady());
     }
 

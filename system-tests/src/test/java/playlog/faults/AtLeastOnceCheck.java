@@ -45,7 +45,7 @@ final class AtLeastOnceCheck implements AutoCloseable {
     private final ExpectedState expectedState;
     private final TestProducer testProducer;
     private final CommitChecker commitChecker;
-    private Predicate<ExpectedState.Position> excluded = position -> false;
+    private Predicate<ExpectedState.Position> excluded = _ -> false;
     private Duration slowestResume = Duration.ZERO;
 
     AtLeastOnceCheck(Deployment deployment, RecordGenerator generator) {
@@ -72,7 +72,7 @@ final class AtLeastOnceCheck implements AutoCloseable {
 
     /** Runs a fault in which Cassandra loses acknowledged rows. They must be restored by the final comparison. */
     void whileCommittedRowsMayBeMissing(Runnable fault) {
-        commitChecker.excuse(position -> true);
+        commitChecker.excuse(_ -> true);
         fault.run();
         commitChecker.excuse(excluded);
     }
@@ -96,7 +96,7 @@ final class AtLeastOnceCheck implements AutoCloseable {
         long before = await().atMost(RESUME_LIMIT)
                 .pollDelay(Duration.ZERO)
                 .ignoreExceptions()
-                .until(deployment.broker()::committedTotal, total -> true);
+                .until(deployment.broker()::committedTotal, _ -> true);
         await().atMost(RESUME_LIMIT)
                 .ignoreExceptions()
                 .until(() -> deployment.broker().committedTotal() > before);

@@ -57,7 +57,7 @@ final class CommitChecker implements AutoCloseable {
     private final KafkaConsumer<byte[], byte[]> deadLetters;
     private final PreparedStatement select;
     private final ScheduledFuture<?> rounds;
-    private volatile Predicate<ExpectedState.Position> excluded = position -> false;
+    private volatile Predicate<ExpectedState.Position> excluded = _ -> false;
 
     CommitChecker(Deployment deployment, RecordGenerator generator, ExpectedState expectedState) {
         this.deployment = deployment;
@@ -133,7 +133,7 @@ final class CommitChecker implements AutoCloseable {
                     }
                     checks.incrementAndGet();
                 });
-        checkedUpTo.put(partition, unchecked.get(unchecked.size() - 1).offset() + 1);
+        checkedUpTo.put(partition, unchecked.getLast().offset() + 1);
     }
 
     private boolean isApplied(ExpectedState.Position position) {

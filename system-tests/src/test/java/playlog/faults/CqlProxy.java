@@ -107,7 +107,7 @@ final class CqlProxy implements AutoCloseable {
         boolean toWrite = writes.remove(frame.getShort(2));
         int nth = dropEvery;
         boolean dropped = toWrite && nth > 0 && replies.incrementAndGet() % nth == 0;
-        var unused = timer.schedule(
+        var _ = timer.schedule(
                 () -> {
                     if (toWrite) {
                         unanswered.decrementAndGet();

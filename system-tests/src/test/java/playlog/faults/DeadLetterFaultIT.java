@@ -80,7 +80,7 @@ class DeadLetterFaultIT {
                             Stream.generate(() -> new byte[20]).limit(small))
                     .map(this::planted)
                     .forEach(record -> {
-                        var unused = compressing.send(record);
+                        var _ = compressing.send(record);
                     });
         }
         Instant start = Instant.now();

@@ -39,7 +39,7 @@ final class ExpectedState {
         int number = byNumber.size();
         byNumber.add(null);
         if (!generator.plain() && generator.event(number) instanceof Erase erase) {
-            erases.computeIfAbsent(erase.userId(), user -> new ArrayList<>()).add(number);
+            erases.computeIfAbsent(erase.userId(), _ -> new ArrayList<>()).add(number);
         }
         return number;
     }
@@ -47,9 +47,7 @@ final class ExpectedState {
     synchronized void acknowledge(int number, RecordMetadata record) {
         var position = new Position(number, record.partition(), record.offset(), record.timestamp());
         byNumber.set(number, position);
-        byPartition
-                .computeIfAbsent(record.partition(), partition -> new ArrayList<>())
-                .add(position);
+        byPartition.computeIfAbsent(record.partition(), _ -> new ArrayList<>()).add(position);
     }
 
     synchronized int size() {

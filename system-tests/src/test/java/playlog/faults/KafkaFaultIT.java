@@ -170,7 +170,7 @@ class KafkaFaultIT {
 
     private void begin(KafkaProducer<byte[], byte[]> producer, Event event) {
         producer.beginTransaction();
-        var unused = producer.send(new ProducerRecord<>(
+        var _ = producer.send(new ProducerRecord<>(
                 harness.deployment.topic(Topic.of(event)), 0, null, JsonEventWriter.toJson(event)));
         producer.flush();
     }

@@ -92,7 +92,7 @@ final class TestProducer implements AutoCloseable {
             UUID user = event instanceof Delete delete ? delete.play().userId() : generator.user(number);
             // An erase mostly lands on another partition than the plays it removes.
             String key = event instanceof Erase ? "erase " + number : user.toString();
-            var unused = producer.send(
+            var _ = producer.send(
                     new ProducerRecord<>(topic, key.getBytes(UTF_8), generator.value(number)), (record, failure) -> {
                         if (failure == null) {
                             expectedState.acknowledge(number, record);

@@ -92,6 +92,6 @@ class UnsyncedNodeFaultIT {
                         () -> harness.deployment
                                 .cql("SELECT id FROM $keyspace.tracks_by_user")
                                 .size(),
-                        count -> true);
+                        _ -> true);
     }
 }

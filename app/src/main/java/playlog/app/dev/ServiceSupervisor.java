@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import picocli.CommandLine;
 import playlog.app.EnvironmentOptions;
@@ -71,7 +70,7 @@ final class ServiceSupervisor implements AutoCloseable {
     }
 
     void watch(LocalServer server) {
-        Future<?> unused = server.process().onExit().thenRun(() -> failures.add(server.failure("stopped")));
+        var _ = server.process().onExit().thenRun(() -> failures.add(server.failure("stopped")));
     }
 
     KafkaOptions kafkaOptions() {
@@ -102,7 +101,7 @@ final class ServiceSupervisor implements AutoCloseable {
             for (Thread thread : threads) {
                 thread.join();
             }
-        } catch (InterruptedException e) {
+        } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
         }
     }

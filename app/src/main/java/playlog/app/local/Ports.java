@@ -34,7 +34,7 @@ public final class Ports {
         try (ServerSocket socket = new ServerSocket()) {
             socket.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
             return true;
-        } catch (IOException e) {
+        } catch (IOException _) {
             return false;
         }
     }
@@ -43,7 +43,7 @@ public final class Ports {
         try (Socket socket = new Socket()) {
             socket.connect(address, 500);
             return true;
-        } catch (IOException e) {
+        } catch (IOException _) {
             return false;
         }
     }

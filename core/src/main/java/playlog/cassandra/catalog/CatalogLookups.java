@@ -45,7 +45,7 @@ public final class CatalogLookups {
                 lookups.add(album(album.title(), album.year()));
             } else if (entry instanceof Track track) {
                 tracksByAlbum
-                        .computeIfAbsent(track.key().album(), album -> new ArrayList<>())
+                        .computeIfAbsent(track.key().album(), _ -> new ArrayList<>())
                         .add(track);
             }
         }
@@ -62,7 +62,7 @@ public final class CatalogLookups {
 
     /** Guardrails limit the values of an IN, so this reads ranges. */
     private List<Lookup> tracks(List<Track> ofOneAlbum) {
-        Track any = ofOneAlbum.get(0);
+        Track any = ofOneAlbum.getFirst();
         int[] numbers = ofOneAlbum.stream().mapToInt(Track::number).sorted().toArray();
         List<Lookup> lookups = new ArrayList<>();
         int first = 0;

@@ -44,21 +44,19 @@ public final class CatalogWrites {
 
     /** Writes the entry to its own table. */
     public Mutation original(CatalogEvent entry, long writeTime) {
-        if (entry instanceof Album album) {
-            return album(insertAlbum, album, writeTime);
-        }
-        if (entry instanceof Track track) {
-            return track(insertTrack, track, writeTime);
-        }
-        Performer performer = (Performer) entry;
-        return Mutation.of(insertPerformer.bind(
-                performer.name(),
-                performer.kind(),
-                performer.country(),
-                performer.born(),
-                performer.died(),
-                performer.founded(),
-                writeTime));
+        return switch (entry) {
+            case Album album -> album(insertAlbum, album, writeTime);
+            case Track track -> track(insertTrack, track, writeTime);
+            case Performer performer ->
+                Mutation.of(insertPerformer.bind(
+                        performer.name(),
+                        performer.kind(),
+                        performer.country(),
+                        performer.born(),
+                        performer.died(),
+                        performer.founded(),
+                        writeTime));
+        };
     }
 
     /** Writes the entry to every other table that holds its data. */

@@ -41,7 +41,7 @@ public final class Migrations {
         Map<String, List<String>> tables = new LinkedHashMap<>();
         inOrder.stream()
                 .flatMap(migration -> migration.statements().stream())
-                .forEach(statement -> tables.computeIfAbsent(statement.table(), name -> new ArrayList<>())
+                .forEach(statement -> tables.computeIfAbsent(statement.table(), _ -> new ArrayList<>())
                         .addAll(statement.definitions()));
         return tables;
     }

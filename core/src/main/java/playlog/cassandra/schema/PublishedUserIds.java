@@ -43,7 +43,7 @@ public final class PublishedUserIds implements UserIds {
     private static UserIdType lookUp(CassandraOptions cassandra, Consumer<String> note) {
         try (KeyspaceSession database = cassandra.connect(Map.of(), null)) {
             return UserIdSetting.read(database);
-        } catch (FailureException | DriverException e) {
+        } catch (FailureException | DriverException _) {
             note.accept(
                     "Cassandra does not say which user ids the keyspace has, so only UUIDs are taken. For text ids, pass --user-ids text.");
             return UserIdType.UUID;

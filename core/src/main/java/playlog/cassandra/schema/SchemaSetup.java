@@ -43,9 +43,9 @@ public final class SchemaSetup {
             throw new FailureException("No Cassandra node of the local data centre is up. Start one.");
         }
         // The driver's check for agreement goes by gossip and can pass too early, so one node makes every change.
-        statements.forEach(cql -> execute(database, cql, nodes.get(0)));
+        statements.forEach(cql -> execute(database, cql, nodes.getFirst()));
         for (Node node : nodes) {
-            Retries.await(() -> requireSameColumns(database, nodes.get(0), node), SchemaSetup::mayBeCatchingUp);
+            Retries.await(() -> requireSameColumns(database, nodes.getFirst(), node), SchemaSetup::mayBeCatchingUp);
             execute(database, database.qualify("SELECT version FROM $keyspace.schema_versions"), node);
         }
     }

@@ -44,7 +44,7 @@ public final class TombstoneLifetime {
         if (!tables.isEmpty()) {
             throw new FailureException(
                     "Table %s.%s needs gc_grace_seconds of %d, or a replay of the topics could bring back erased plays. Run `playlog schema`."
-                            .formatted(database.keyspace(), tables.get(0), seconds));
+                            .formatted(database.keyspace(), tables.getFirst(), seconds));
         }
     }
 

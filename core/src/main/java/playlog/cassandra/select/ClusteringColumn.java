@@ -29,6 +29,6 @@ public record ClusteringColumn(String name, boolean descends, ColumnRange all, F
     /** The one range that consecutive parts, in the order of the rows, make up. */
     ColumnRange join(List<ColumnRange> parts) {
         List<ColumnRange> ascending = descends ? Lists.reverse(parts) : parts;
-        return ascending.get(0).through(ascending.get(parts.size() - 1));
+        return ascending.getFirst().through(ascending.get(parts.size() - 1));
     }
 }

@@ -52,7 +52,7 @@ public final class KeysetSelect<T> {
 
     public CompletionStage<List<T>> read(
             List<Object> partition, @Nullable PageKey after, int count, BooleanSupplier maySlice) {
-        return read(partition, columns.get(0).all(), after, count, maySlice);
+        return read(partition, columns.getFirst().all(), after, count, maySlice);
     }
 
     /** Reads only within a range of the first column. A page key must not lie beyond that range's end. */
@@ -105,7 +105,7 @@ public final class KeysetSelect<T> {
                 return completedStage(found);
             }
             List<Slice> run = pending.pop();
-            Slice slice = run.get(0);
+            Slice slice = run.getFirst();
             List<Slice> rest = run.subList(1, run.size());
             return refused.attempt(
                             slice,
@@ -120,7 +120,7 @@ public final class KeysetSelect<T> {
                                 pushParts(slice);
                                 return completedStage(null);
                             })
-                    .thenCompose(done -> next());
+                    .thenCompose(_ -> next());
         }
 
         private CompletionStage<List<T>> select(Slice slice) {
@@ -163,7 +163,7 @@ public final class KeysetSelect<T> {
 
         private void pushJoined(List<Slice> run) {
             if (!run.isEmpty()) {
-                Slice first = run.get(0);
+                Slice first = run.getFirst();
                 push(first.with(columns.get(first.depth())
                         .join(run.stream().map(Slice::range).toList())));
             }

@@ -42,7 +42,7 @@ public final class JsonEventReader {
                 parser.skipChildren();
             } else {
                 Object value = JsonValues.read(parser);
-                fields.set(field, seen.add(field) ? value : RawFields.REPEATED);
+                fields.set(field, seen.add(field) ? value : RawFields.Marker.REPEATED);
             }
         }
         return fields;

@@ -60,41 +60,46 @@ public final class JsonEventWriter {
 
     /** Everything needed to publish the event. */
     public void event(Event event) throws IOException {
-        if (event instanceof Play play) {
-            text(Field.USER_ID, play.user().toString());
-            item(play);
-        } else if (event instanceof Delete delete) {
-            text(Field.TYPE, "delete");
-            event(delete.play());
-        } else if (event instanceof Erase erase) {
-            text(Field.TYPE, "erase");
-            text(Field.USER_ID, erase.user().toString());
-        } else if (event instanceof User user) {
-            item(user);
-        } else if (event instanceof Performer performer) {
-            text(Field.TYPE, "performer");
-            item(performer);
-        } else if (event instanceof Album album) {
-            text(Field.TYPE, "album");
-            item(album);
-        } else if (event instanceof Track track) {
-            text(Field.TYPE, "track");
-            item(track);
+        switch (event) {
+            case Play play -> {
+                text(Field.USER_ID, play.user().toString());
+                item(play);
+            }
+            case Delete(Play play) -> {
+                text(Field.TYPE, "delete");
+                event(play);
+            }
+            case Erase erase -> {
+                text(Field.TYPE, "erase");
+                text(Field.USER_ID, erase.user().toString());
+            }
+            case User user -> item(user);
+            case Performer performer -> {
+                text(Field.TYPE, "performer");
+                item(performer);
+            }
+            case Album album -> {
+                text(Field.TYPE, "album");
+                item(album);
+            }
+            case Track track -> {
+                text(Field.TYPE, "track");
+                item(track);
+            }
         }
     }
 
     public void item(Play play) throws IOException {
         for (PlayFields.Accessor accessor : PlayFields.ALL) {
-            Object value = accessor.value().apply(play);
-            if (value instanceof String text) {
-                text(accessor.field(), text);
-            } else if (value instanceof Instant instant) {
-                instant(accessor.field(), instant);
-            } else if (value instanceof Attributes attributes) {
-                name(accessor.field());
-                json.writeRawValue(attributes.toString());
-            } else {
-                number(accessor.field(), (Integer) value);
+            switch (accessor.value().apply(play)) {
+                case null -> {}
+                case String text -> text(accessor.field(), text);
+                case Instant instant -> instant(accessor.field(), instant);
+                case Attributes attributes -> {
+                    name(accessor.field());
+                    json.writeRawValue(attributes.toString());
+                }
+                case Object number -> number(accessor.field(), (Integer) number);
             }
         }
     }

@@ -43,10 +43,10 @@ public final class JsonRecords {
             } catch (StreamConstraintsException maybeALongName) {
                 return parse(ANY_NAMES, value, first, reader);
             }
-        } catch (StreamConstraintsException e) {
+        } catch (StreamConstraintsException _) {
             throw new InvalidEventException(
                     "JSON", "has nesting deeper than " + MAX_NESTING + " or a number over 1,000 digits long");
-        } catch (IOException | NumberFormatException e) {
+        } catch (IOException | NumberFormatException _) {
             throw new InvalidEventException("JSON", "is malformed");
         }
     }

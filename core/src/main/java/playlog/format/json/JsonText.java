@@ -27,7 +27,7 @@ public final class JsonText {
     }
 
     private void value(@Nullable Object value, int depth) throws InvalidEventException {
-        if (value == RawFields.REPEATED) {
+        if (value == RawFields.Marker.REPEATED) {
             throw new InvalidEventException(Field.ATTRIBUTES, "has a name that is given twice");
         }
         if (value instanceof Map<?, ?> object) {

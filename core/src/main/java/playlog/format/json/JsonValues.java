@@ -14,7 +14,7 @@ import playlog.format.RawFields;
 public final class JsonValues {
     private JsonValues() {}
 
-    /** The value at the parser's current token. A name that is given twice has {@link RawFields#REPEATED}. */
+    /** The value at the parser's current token. A name that is given twice has {@link RawFields.Marker#REPEATED}. */
     public static @Nullable Object read(JsonParser parser) throws IOException {
         return switch (parser.currentToken()) {
             case VALUE_STRING -> parser.getText();
@@ -32,7 +32,7 @@ public final class JsonValues {
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
             parser.nextToken();
             Object value = read(parser);
-            object.put(name, object.containsKey(name) ? RawFields.REPEATED : value);
+            object.put(name, object.containsKey(name) ? RawFields.Marker.REPEATED : value);
         }
         return object;
     }

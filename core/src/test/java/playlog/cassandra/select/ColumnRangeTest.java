@@ -52,7 +52,7 @@ class ColumnRangeTest {
             List<ColumnRange> parts = range.split();
             assertThat(splits).isLessThan(30);
             assertThat(parts).hasSizeGreaterThan(1).noneMatch(ColumnRange::isEmpty);
-            assertThat(parts.get(0).through(parts.get(parts.size() - 1))).isEqualTo(range);
+            assertThat(parts.get(0).through(parts.getLast())).isEqualTo(range);
             List<ColumnRange> holding = parts.stream().filter(holds).toList();
             assertThat(holding).hasSize(1);
             range = holding.get(0);

@@ -72,16 +72,18 @@ public final class Deduplicator {
     }
 
     private void identify(Event event) {
-        if (event instanceof Play play) {
-            putUser(play.userId());
-            play.key().parts().forEach(this::put);
-        } else if (event instanceof Delete delete) {
-            identify(delete.play());
-        } else if (event instanceof User user) {
-            putUser(user.id());
-        } else if (event instanceof CatalogEvent entry) {
-            put(entry.getClass().getSimpleName());
-            entry.key().parts().forEach(this::put);
+        switch (event) {
+            case Play play -> {
+                putUser(play.userId());
+                play.key().parts().forEach(this::put);
+            }
+            case Delete(Play play) -> identify(play);
+            case User user -> putUser(user.id());
+            case CatalogEvent entry -> {
+                put(entry.getClass().getSimpleName());
+                entry.key().parts().forEach(this::put);
+            }
+            case Erase _ -> throw new IllegalArgumentException("An erase is never a duplicate");
         }
     }
 
@@ -94,15 +96,14 @@ public final class Deduplicator {
 
     /** Each value begins with a tag, so that different lists of values never give the same bytes. */
     private void put(@Nullable Object value) {
-        if (value == null) {
-            values.put((byte) 0);
-        } else if (value instanceof Number number) {
-            values.put((byte) 1).putLong(number.longValue());
-        } else if (value instanceof Instant instant) {
-            put(instant.toEpochMilli());
-        } else {
-            byte[] text = value.toString().getBytes(UTF_8);
-            values.put((byte) 2).putInt(text.length).put(text);
+        switch (value) {
+            case null -> values.put((byte) 0);
+            case Number number -> values.put((byte) 1).putLong(number.longValue());
+            case Instant instant -> put(instant.toEpochMilli());
+            default -> {
+                byte[] text = value.toString().getBytes(UTF_8);
+                values.put((byte) 2).putInt(text.length).put(text);
+            }
         }
     }
 }

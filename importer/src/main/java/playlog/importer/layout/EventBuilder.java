@@ -177,7 +177,7 @@ public final class EventBuilder {
         playedMillis(playedMsKey);
         try {
             return beganAt(end.minusMillis(fields.requiredWhole(Field.PLAYED_MS)));
-        } catch (InvalidEventException e) {
+        } catch (InvalidEventException _) {
             recordDrop("played_ms: is missing or unusable, so the play's end stands for its start");
             return set(Field.PLAYED_MS, null).beganAt(end);
         }

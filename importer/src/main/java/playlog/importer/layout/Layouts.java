@@ -90,7 +90,7 @@ public final class Layouts {
         for (Layout layout : layouts) {
             List<String> missing = layout.missingColumns(header);
             if (missing.size() == 1 && (found == null || !hasTime(header))) {
-                found = new NearMiss(missing.get(0), layout.name());
+                found = new NearMiss(missing.getFirst(), layout.name());
             }
         }
         return found;

@@ -44,10 +44,10 @@ public final class ScrobblerLog implements Layout {
     /** An artist's name may start with # too, but has more cells beside it. Joined logs each state their zone. */
     @Override
     public boolean readComment(List<String> cells) {
-        if (cells.size() > 1 || !cells.get(0).startsWith("#")) {
+        if (cells.size() > 1 || !cells.getFirst().startsWith("#")) {
             return false;
         }
-        String comment = cells.get(0).strip().toUpperCase(Locale.ROOT);
+        String comment = cells.getFirst().strip().toUpperCase(Locale.ROOT);
         if (comment.startsWith("#TZ/")) {
             isUtc = comment.equals("#TZ/UTC");
         }

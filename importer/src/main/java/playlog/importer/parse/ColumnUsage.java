@@ -36,7 +36,7 @@ public final class ColumnUsage {
     }
 
     public void used(String key, Field field) {
-        List<String> keys = keysByField.computeIfAbsent(field, unseen -> new ArrayList<>());
+        List<String> keys = keysByField.computeIfAbsent(field, _ -> new ArrayList<>());
         if (!keys.contains(key)) {
             keys.add(key);
         }

@@ -17,7 +17,7 @@ final class CsvColumns {
         this.names = names;
         keys = names.stream().map(Row::key).toList();
         for (int i = 0; i < keys.size(); i++) {
-            positions.merge(keys.get(i), i, (first, second) -> REPEATED);
+            positions.merge(keys.get(i), i, (_, _) -> REPEATED);
         }
         positions.remove("");
     }
@@ -37,7 +37,7 @@ final class CsvColumns {
     /** Concatenated files repeat the header. Comparing the first cell alone rules out nearly every row cheaply. */
     boolean isHeader(List<String> cells) {
         return cells.size() == keys.size()
-                && Row.key(cells.get(0)).equals(keys.get(0))
+                && Row.key(cells.getFirst()).equals(keys.getFirst())
                 && cells.stream().map(Row::key).toList().equals(keys);
     }
 

@@ -66,7 +66,7 @@ public final class JsonRowReader implements RowReader {
                 line = json.getLocation().getLineNr();
             }
             throw malformed("the JSON");
-        } catch (NoLayoutException e) {
+        } catch (NoLayoutException _) {
             throw unknown();
         } catch (PeekableReader.RowTooLongException e) {
             if (layout != null) {
@@ -104,7 +104,7 @@ public final class JsonRowReader implements RowReader {
             }
             try {
                 flattener.ofLine(json, number).forEach(rows);
-            } catch (JsonProcessingException | NumberFormatException e) {
+            } catch (JsonProcessingException | NumberFormatException _) {
                 malformed = Row.malformed(number, "is malformed JSON");
             }
             line = number + 1;
@@ -142,7 +142,7 @@ public final class JsonRowReader implements RowReader {
         for (Row row : pendingRows) {
             layouts.requireNotRefused(row);
         }
-        Layouts.NearMiss nearMiss = layouts.nearMiss(pendingRows.get(0));
+        Layouts.NearMiss nearMiss = layouts.nearMiss(pendingRows.getFirst());
         return new UnknownFileException(
                 nearMiss == null ? UNKNOWN : UNKNOWN + ", and has no key named " + nearMiss.column());
     }

@@ -84,7 +84,7 @@ public final class NumberNormalizer {
         }
         try {
             return conversion.applyAsDouble(Double.parseDouble(number));
-        } catch (NumberFormatException e) {
+        } catch (NumberFormatException _) {
             return number;
         }
     }

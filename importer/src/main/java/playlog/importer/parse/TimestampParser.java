@@ -77,7 +77,7 @@ public final class TimestampParser {
                         .toInstant();
             }
             throw unreadable();
-        } catch (DateTimeException | NumberFormatException e) {
+        } catch (DateTimeException | NumberFormatException _) {
             throw unreadable();
         }
     }

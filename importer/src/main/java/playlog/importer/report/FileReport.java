@@ -94,7 +94,7 @@ public final class FileReport {
     }
 
     private static void addOccurrence(Map<String, Occurrences> reasons, long line, String reason) {
-        Occurrences occurrences = reasons.computeIfAbsent(reason, unseen -> new Occurrences());
+        Occurrences occurrences = reasons.computeIfAbsent(reason, _ -> new Occurrences());
         if (occurrences.count++ < MAX_LINES) {
             occurrences.lines.add(line);
         }

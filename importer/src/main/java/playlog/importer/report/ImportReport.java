@@ -37,8 +37,7 @@ public final class ImportReport {
             AlbumKey key = album.key();
             String earlier = lastPerformers.put(key, album.performer());
             if (earlier != null && !earlier.equals(album.performer())) {
-                Set<String> performers =
-                        sharedAlbums.computeIfAbsent(key, unseen -> new LinkedHashSet<>(List.of(earlier)));
+                Set<String> performers = sharedAlbums.computeIfAbsent(key, _ -> new LinkedHashSet<>(List.of(earlier)));
                 performers.remove(album.performer());
                 performers.add(album.performer());
             }

@@ -45,10 +45,10 @@ class SpotifyTest {
     @ParameterizedTest
     @ValueSource(strings = {"true", "True", "TRUE", "1"})
     void theOfflineFlagMayHaveAnyCommonCsvSpelling(String yes) {
-        String text = "ts,ms_played,track_name,offline,offline_timestamp\n2022-03-01 12:00,5,Ebb,%s,1646038800\n";
+        String text = "ts,ms_played,track_name,offline,offline_timestamp\n2022-03-01 12:00,5,Ebb,%s,1646038800\n"
+                .formatted(yes);
 
-        assertThat(ImportFixture.forUser(ImportFixture.file(folder, text.formatted(yes)))
-                        .plays())
+        assertThat(ImportFixture.forUser(ImportFixture.file(folder, text)).plays())
                 .containsExactly("2022-02-28T09:00:00Z|Ebb|5 ms");
     }
 

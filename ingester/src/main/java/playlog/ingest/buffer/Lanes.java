@@ -137,7 +137,7 @@ public final class Lanes {
         // While their topic is paused, plays would wait in vain for more.
         plays.expectMore(behind
                 && lanes.stream()
-                        .noneMatch(lane -> lane.inputs().get(0).kind() == Topic.PLAYS
+                        .noneMatch(lane -> lane.inputs().getFirst().kind() == Topic.PLAYS
                                 && lane.buffer() != plays
                                 && lane.buffer().isFull()));
         Set<Input> full = new HashSet<>();

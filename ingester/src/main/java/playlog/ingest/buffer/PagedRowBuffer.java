@@ -82,13 +82,13 @@ public final class PagedRowBuffer {
     /** Adds a play to the chain that ends at the given position, or to a new one, and returns its own position. */
     long add(PendingRecord<EncodedPlay> pending, long previous) {
         int size = ROW + pending.content().size();
-        Page page = pages.get(pages.size() - 1);
+        Page page = pages.getLast();
         if (page.bytes().remaining() < size) {
             page = spare.isEmpty() ? new Page() : spare.remove();
             pages.add(page);
         }
         List<PendingFetch> fetches = page.fetches();
-        if (fetches.isEmpty() || fetches.get(fetches.size() - 1) != pending.fetch()) {
+        if (fetches.isEmpty() || fetches.getLast() != pending.fetch()) {
             fetches.add(pending.fetch());
         }
         ByteBuffer bytes = page.bytes();

@@ -63,7 +63,7 @@ final class PlayGroups {
         while (plays > 0 && batch.size() < wanted) {
             List<PendingRecord<EncodedPlay>> group = buffer.takeOldestChain();
             if (group.size() < groupLimit) {
-                growing.remove(group.get(0).content().partition().hash());
+                growing.remove(group.getFirst().content().partition().hash());
             }
             plays -= group.size();
             playsInLargeGroups -= ifLarge(group.size());

@@ -102,7 +102,7 @@ public final class PollLoop {
     public Flux<PolledRecords> polls() {
         return Flux.create(
                 sink -> {
-                    sink.onCancel(this::stop).onRequest(count -> demandSignal.release());
+                    sink.onCancel(this::stop).onRequest(_ -> demandSignal.release());
                     new Thread(() -> run(sink), "poll").start();
                 },
                 FluxSink.OverflowStrategy.ERROR);

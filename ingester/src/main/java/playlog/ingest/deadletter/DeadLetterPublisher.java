@@ -111,7 +111,7 @@ public final class DeadLetterPublisher implements RecordWriter<Rejection>, AutoC
     private Mono<Void> withRetries(Runnable attempt) {
         return Mono.<Void>fromRunnable(attempt)
                 .subscribeOn(thread)
-                .doOnSuccess(done -> stalled = false)
+                .doOnSuccess(_ -> stalled = false)
                 .retryWhen(Retry.fixedDelay(Long.MAX_VALUE, Duration.ofSeconds(1))
                         .filter(KafkaException.class::isInstance)
                         .doBeforeRetry(signal -> noteStall(signal.failure())));

@@ -52,7 +52,7 @@ final class RecordRefetcher implements AutoCloseable {
                     .filter(record -> record.offset() == pending.offset())
                     .findFirst()
                     .orElse(null);
-        } catch (OffsetOutOfRangeException e) {
+        } catch (OffsetOutOfRangeException _) {
             return null;
         }
     }

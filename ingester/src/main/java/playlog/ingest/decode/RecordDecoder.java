@@ -26,10 +26,12 @@ import playlog.ingest.offsets.PendingFetch;
 import playlog.ingest.source.Source;
 import playlog.kafka.RecordShortener;
 import playlog.kafka.Topic;
+import playlog.model.CatalogEvent;
 import playlog.model.Delete;
 import playlog.model.Erase;
 import playlog.model.Event;
 import playlog.model.Play;
+import playlog.model.User;
 
 /** Gives each record its write time, and makes it a change or a rejection. For the poll thread. */
 public final class RecordDecoder {
@@ -64,7 +66,7 @@ public final class RecordDecoder {
         PendingFetch pending = new PendingFetch(
                 state.input(),
                 state.partition().partition(),
-                records.isEmpty() ? state.waitingSince() : SourceDecoder.sentAt(records.get(0), now));
+                records.isEmpty() ? state.waitingSince() : SourceDecoder.sentAt(records.getFirst(), now));
         List<PendingRecord<?>> decoded = new ArrayList<>(records.size());
         for (ConsumerRecord<byte[], byte[]> record : records) {
             PendingRecord<?> change = source == null
@@ -98,21 +100,21 @@ public final class RecordDecoder {
             return pending(fetch, record, writeTime, EVENT_HEAP_BYTES + rejection.heapBytes(), rejection);
         }
         long writeTime = Math.min(firstWriteTime, timestamps.next(appendedAt, event));
-        if (event instanceof Play play) {
-            if (retention.isOver(play.timestamp(), now)) {
+        return switch (event) {
+            case Play play
+            when retention.isOver(play.timestamp(), now) -> {
                 metrics.expired();
-                return null;
+                yield null;
             }
-            boolean fromSource = record.headers().lastHeader(DeadLetter.RECOVERED_FROM) != null;
-            return row(fetch, record, fromSource ? WriteTimestamps.ofSourcePlay(play) : writeTime, play, false);
-        }
-        if (event instanceof Delete delete) {
-            return row(fetch, record, writeTime, delete.play(), true);
-        }
-        if (event instanceof Erase erase) {
-            return pending(fetch, record, writeTime, ERASE_HEAP_BYTES, new Erase(erase.userId()));
-        }
-        return pending(fetch, record, writeTime, EVENT_HEAP_BYTES + 2 * record.serializedValueSize(), event);
+            case Play play -> {
+                boolean fromSource = record.headers().lastHeader(DeadLetter.RECOVERED_FROM) != null;
+                yield row(fetch, record, fromSource ? WriteTimestamps.ofSourcePlay(play) : writeTime, play, false);
+            }
+            case Delete(Play play) -> row(fetch, record, writeTime, play, true);
+            case Erase erase -> pending(fetch, record, writeTime, ERASE_HEAP_BYTES, new Erase(erase.userId()));
+            case User _, CatalogEvent _ ->
+                pending(fetch, record, writeTime, EVENT_HEAP_BYTES + 2 * record.serializedValueSize(), event);
+        };
     }
 
     /** The record's event, had it been published so much later. */

@@ -55,7 +55,7 @@ public final class SourceDecoder implements RecordWriter<UnknownSchema> {
     /** Fetches the records' schemas on a thread that may block, for as long as that takes, and emits them decoded. */
     @Override
     public Flux<PendingRecord<?>> write(List<PendingRecord<UnknownSchema>> records) {
-        AtomicBoolean stalled = records.get(0).content().source().awaitsRegistry();
+        AtomicBoolean stalled = records.getFirst().content().source().awaitsRegistry();
         Queue<PendingRecord<UnknownSchema>> waiting = new ArrayDeque<>(records);
         return Flux.<PendingRecord<?>>create(decoded -> {
                     for (; !waiting.isEmpty(); waiting.remove()) {

@@ -8,6 +8,7 @@ import java.util.UUID;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.record.TimestampType;
 import org.jspecify.annotations.Nullable;
+import playlog.model.CatalogEvent;
 import playlog.model.Delete;
 import playlog.model.Erase;
 import playlog.model.Event;
@@ -114,22 +115,20 @@ public final class WriteTimestamps {
     }
 
     private long next(Event event) {
-        if (event instanceof Play play) {
-            long key = hash(play);
-            return change(key, Math.max(lastChange.get(key), lastChange.get(hash(play.userId()))) + 1);
-        }
-        if (event instanceof User user) {
-            long key = hash(user.id());
-            return change(key, lastChange.get(key) + 1);
-        }
-        // A tombstone wins a tie, so a removal need not step.
-        if (event instanceof Delete delete) {
-            return change(hash(delete.play()), highest);
-        }
-        if (event instanceof Erase erase) {
-            return change(hash(erase.userId()), highest);
-        }
-        return stamp(highest + 1);
+        return switch (event) {
+            case Play play -> {
+                long key = hash(play);
+                yield change(key, Math.max(lastChange.get(key), lastChange.get(hash(play.userId()))) + 1);
+            }
+            case User user -> {
+                long key = hash(user.id());
+                yield change(key, lastChange.get(key) + 1);
+            }
+            // A tombstone wins a tie, so a removal need not step.
+            case Delete(Play play) -> change(hash(play), highest);
+            case Erase erase -> change(hash(erase.userId()), highest);
+            case CatalogEvent _ -> stamp(highest + 1);
+        };
     }
 
     private long change(long key, long earliest) {

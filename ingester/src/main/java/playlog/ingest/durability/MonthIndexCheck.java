@@ -64,7 +64,7 @@ final class MonthIndexCheck {
     }
 
     private Mono<Void> startOver() {
-        return renew().doOnSuccess(written -> {
+        return renew().doOnSuccess(_ -> {
             obsolete.add(oldest);
             oldest = newest;
             cache.forget();

@@ -68,7 +68,7 @@ final class RestartMonitor implements AutoCloseable {
                 .flatMap(this::start)
                 .collectList()
                 .filter(starts -> !starts.isEmpty())
-                .map(starts -> before.next(askedAt, starts, nodes.size(), hasOneReplica(nodes.get(0))))
+                .map(starts -> before.next(askedAt, starts, nodes.size(), hasOneReplica(nodes.getFirst())))
                 // The settings can change only with a restart.
                 .flatMap(found -> found.newest() == before.newest()
                         ? Mono.just(found)

@@ -114,7 +114,7 @@ public final class StoredRowsCheck {
 
     private static boolean endsWithin(CompletableFuture<?> check, Duration wait) {
         if (!check.isDone() && !wait.isZero()) {
-            check.handle((result, failure) -> true)
+            check.handle((_, _) -> true)
                     .completeOnTimeout(false, wait.toNanos(), NANOSECONDS)
                     .join();
         }

@@ -79,7 +79,7 @@ public final class OffsetCommitter {
             return;
         }
         committing = true;
-        consumer.commitAsync(offsets(due), (offsets, failure) -> {
+        consumer.commitAsync(offsets(due), (_, failure) -> {
             committing = false;
             if (failure == null) {
                 due.forEach(PartitionState::acknowledge);

@@ -33,7 +33,7 @@ final class OffsetTracker<C> {
                 kept.add(entry);
             } else if (kept.isEmpty()) {
                 finished = entry.checkpoint();
-            } else if (kept.get(kept.size() - 1).fetch().isFinished()) {
+            } else if (kept.getLast().fetch().isFinished()) {
                 // Merging neighbours keeps the tracker small for however long one record stays stuck.
                 kept.set(kept.size() - 1, entry);
             } else {
@@ -47,7 +47,7 @@ final class OffsetTracker<C> {
     /** The first fetch past the last {@link #checkpoint()}, if there is one. */
     @Nullable
     PendingFetch oldestOpen() {
-        return open.isEmpty() ? null : open.get(0).fetch();
+        return open.isEmpty() ? null : open.getFirst().fetch();
     }
 
     int size() {

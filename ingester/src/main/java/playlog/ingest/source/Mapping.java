@@ -54,7 +54,7 @@ public record Mapping(
     Play apply(@Nullable Object[] slots, byte @Nullable [] key, UserIds ids, Instant now) throws InvalidEventException {
         for (Condition condition : conditions) {
             Object value = explicit(value(condition.path(), slots, key));
-            if (value == RawFields.REPEATED) {
+            if (value == RawFields.Marker.REPEATED) {
                 throw new InvalidEventException("record", condition.path().text() + " is given twice");
             }
             if (value == null || !condition.allowed().contains(value.toString())) {

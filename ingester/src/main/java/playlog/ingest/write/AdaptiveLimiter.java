@@ -120,7 +120,7 @@ public final class AdaptiveLimiter {
 
         private <T> void start(Supplier<CompletionStage<T>> request, MonoSink<T> sink) {
             long start = System.nanoTime();
-            CompletionStage<T> unused = request.get().whenComplete((answer, thrown) -> {
+            var _ = request.get().whenComplete((answer, thrown) -> {
                 long nanos = System.nanoTime() - start;
                 Throwable failure = thrown instanceof CompletionException ? thrown.getCause() : thrown;
                 writeThread.execute(() -> {

@@ -36,7 +36,7 @@ final class CatalogWriter {
         Map<Key, List<CatalogLookups.Stored>> versions = new LinkedHashMap<>();
         entries.forEach(entry -> add(versions, new CatalogLookups.Stored(entry.content(), entry.writeTime())));
         List<CatalogEvent> distinct =
-                versions.values().stream().map(same -> same.get(0).entry()).toList();
+                versions.values().stream().map(same -> same.getFirst().entry()).toList();
         return Flux.fromIterable(originals.lookups(distinct))
                 .flatMap(lookup -> requests.read(lookup.statement()).map(lookup.decoder()))
                 .collectList()
@@ -62,7 +62,6 @@ final class CatalogWriter {
     }
 
     private static void add(Map<Key, List<CatalogLookups.Stored>> versions, CatalogLookups.Stored version) {
-        versions.computeIfAbsent(version.entry().key(), key -> new ArrayList<>())
-                .add(version);
+        versions.computeIfAbsent(version.entry().key(), _ -> new ArrayList<>()).add(version);
     }
 }

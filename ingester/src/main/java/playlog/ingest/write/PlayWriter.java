@@ -28,15 +28,14 @@ final class PlayWriter {
         while (next < records.size()) {
             List<EncodedPlay> rows = bucketRows(records, next);
             mutations.add(statements.rows(rows));
-            EncodedPlay.Partition partition = rows.get(0).partition();
+            EncodedPlay.Partition partition = rows.getFirst().partition();
             if (!indexed.contains(partition) && hasPlay(rows)) {
-                mutations.add(statements.month(rows.get(0)));
+                mutations.add(statements.month(rows.getFirst()));
                 newMonths.add(partition);
             }
             next += rows.size();
         }
-        return requests.write(mutations)
-                .doOnSuccess(done -> newMonths.forEach(month -> indexed.add(month, generation)));
+        return requests.write(mutations).doOnSuccess(_ -> newMonths.forEach(month -> indexed.add(month, generation)));
     }
 
     private static boolean hasPlay(List<EncodedPlay> rows) {

@@ -15,7 +15,7 @@ record RefusedRowIsolator<T>(Function<List<PendingRecord<T>>, Mono<Void>> store,
     @Override
     public Flux<PendingRecord<RefusedRow>> write(List<PendingRecord<T>> records) {
         return Mono.defer(() -> store.apply(records))
-                .doOnSuccess(done -> metrics.stored(records))
+                .doOnSuccess(_ -> metrics.stored(records))
                 .thenMany(Flux.<PendingRecord<RefusedRow>>empty())
                 .onErrorResume(RetryCause::refusesRows, refusal -> isolate(records, refusal));
     }
@@ -23,7 +23,7 @@ record RefusedRowIsolator<T>(Function<List<PendingRecord<T>>, Mono<Void>> store,
     private Flux<PendingRecord<RefusedRow>> isolate(List<PendingRecord<T>> records, Throwable refusal) {
         int half = records.size() / 2;
         return half == 0
-                ? Flux.just(records.get(0).with(new RefusedRow(FailureException.rootMessage(refusal))))
+                ? Flux.just(records.getFirst().with(new RefusedRow(FailureException.rootMessage(refusal))))
                 : write(records.subList(0, half)).concatWith(write(records.subList(half, records.size())));
     }
 }

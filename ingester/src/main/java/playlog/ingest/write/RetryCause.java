@@ -30,17 +30,12 @@ public enum RetryCause {
     }
 
     static RetryCause of(Throwable failure) {
-        if (failure instanceof DriverTimeoutException
-                || failure instanceof WriteTimeoutException
-                || failure instanceof ReadTimeoutException) {
-            return TIMEOUT;
-        }
-        if (failure instanceof AllNodesFailedException || failure instanceof UnavailableException) {
-            return UNAVAILABLE;
-        }
-        if (failure instanceof OverloadedException) {
-            return OVERLOADED;
-        }
-        return failure instanceof QueryValidationException ? SCHEMA : OTHER;
+        return switch (failure) {
+            case DriverTimeoutException _, WriteTimeoutException _, ReadTimeoutException _ -> TIMEOUT;
+            case AllNodesFailedException _, UnavailableException _ -> UNAVAILABLE;
+            case OverloadedException _ -> OVERLOADED;
+            case QueryValidationException _ -> SCHEMA;
+            default -> OTHER;
+        };
     }
 }

@@ -40,7 +40,7 @@ public final class RetryPolicy {
     <T> Mono<T> apply(Mono<T> request) {
         // An Error thrown further down comes back through here, and operators that have completed would drop it unseen.
         Mono<T> attempt = request.doOnError(Error.class, error -> FatalErrors.of(Thread.currentThread(), error));
-        return attempt.onErrorResume(this::noteIfRetriable, first -> retry(attempt));
+        return attempt.onErrorResume(this::noteIfRetriable, _ -> retry(attempt));
     }
 
     private <T> Mono<T> retry(Mono<T> attempt) {
@@ -50,8 +50,8 @@ public final class RetryPolicy {
                         .scheduler(writeThread)
                         .maxBackoff(Duration.ofSeconds(2))
                         .filter(this::noteIfRetriable))
-                .doOnSuccess(answer -> answered.set(true))
-                .doFinally(signal -> {
+                .doOnSuccess(_ -> answered.set(true))
+                .doFinally(_ -> {
                     // Stopping ends a retry too.
                     if (retrying.decrementAndGet() == 0 && answered.get() && failing.getAndSet(false)) {
                         LOG.info("Cassandra takes writes again.");

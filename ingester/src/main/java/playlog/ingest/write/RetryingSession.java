@@ -46,6 +46,6 @@ public record RetryingSession(
         long start = System.nanoTime();
         return database.session()
                 .executeAsync(EncodedBatch.of(database.keyspaceId(), batch))
-                .whenComplete((result, failure) -> metrics.wrote(Mutation.rows(batch), System.nanoTime() - start));
+                .whenComplete((_, _) -> metrics.wrote(Mutation.rows(batch), System.nanoTime() - start));
     }
 }

@@ -86,7 +86,7 @@ class PlayGroupsTest {
             }
         }
         groups.add(new ArrayList<>());
-        return groups.get(groups.size() - 1);
+        return groups.getLast();
     }
 
     private static void take(PlayGroups window, List<List<PendingRecord<EncodedPlay>>> groups, int wanted) {

@@ -32,7 +32,7 @@ class WriteTimestampsTest {
     private static final long START = 1_700_000_000_000L;
 
     /** An unreadable record is one that a later release reads on its retry. */
-    private record Appended(long at, Event event, boolean readable) {}
+    record Appended(long at, Event event, boolean readable) {}
 
     private record Written(long time, Event event) {}
 

@@ -39,7 +39,7 @@ class BatchPackerTest {
         var mutations =
                 IntStream.range(0, 25).mapToObj(key -> mutation(key, 100)).toList();
 
-        assertThat(BatchPacker.pack(mutations, key -> "one node"))
+        assertThat(BatchPacker.pack(mutations, _ -> "one node"))
                 .extracting(List::size)
                 .containsExactly(10, 10, 5);
     }

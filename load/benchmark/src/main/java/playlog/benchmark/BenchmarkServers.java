@@ -29,7 +29,7 @@ record BenchmarkServers(LocalKafka kafka, List<LocalCassandra> nodes) implements
     }
 
     Deployment deploy(int partitions) {
-        return new Deployment(new TestServers(kafka.address(), nodes.get(0).address()))
+        return new Deployment(new TestServers(kafka.address(), nodes.getFirst().address()))
                 .withSchema("--partitions=" + partitions);
     }
 

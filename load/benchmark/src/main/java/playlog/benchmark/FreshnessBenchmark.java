@@ -68,7 +68,7 @@ final class FreshnessBenchmark {
                 LockSupport.parkNanos(due - System.nanoTime());
             }
             Play play = plays.next();
-            var unused = producer.send(PreloadedTopic.record(topic, play, true));
+            var _ = producer.send(PreloadedTopic.record(topic, play, true));
             if (i % (rate / SAMPLES_PER_SECOND) == 0) {
                 latencies.add(rows.readable(play, due));
             }

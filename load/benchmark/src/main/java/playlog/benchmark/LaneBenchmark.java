@@ -41,7 +41,7 @@ final class LaneBenchmark {
                         servers,
                         500_000,
                         i -> new Album("Album " + i, 1950 + i % 70, "Band " + i / 10, "Genre " + i % 500)));
-        results.put("erases", measure(servers, 20_000, i -> new Erase(UUID.randomUUID())));
+        results.put("erases", measure(servers, 20_000, _ -> new Erase(UUID.randomUUID())));
         return results;
     }
 

@@ -44,7 +44,7 @@ final class PreloadedTopic {
                 .producer(Map.of("batch.size", 128 * 1024, "linger.ms", 20, "compression.type", "lz4"))) {
             String topic = deployment.playsTopic();
             plays.forEachRemaining(play -> {
-                var unused = producer.send(toRecord.apply(topic, play));
+                var _ = producer.send(toRecord.apply(topic, play));
                 hashes.add(hash(play));
             });
         }

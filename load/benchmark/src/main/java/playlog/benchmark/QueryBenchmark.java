@@ -76,7 +76,7 @@ final class QueryBenchmark {
         bareDriver(QueryBenchmark::readValues);
         for (int round = 0; round < rounds; round++) {
             note("bare driver, 50 rows", bareDriver(QueryBenchmark::readValues));
-            note("bare driver, 50 rows left undecoded", bareDriver(row -> {}));
+            note("bare driver, 50 rows left undecoded", bareDriver(_ -> {}));
             note("Q9 first page", wrk(plays(CURRENT), 5));
             note("Q9 first page, dormant user", wrk(plays(DORMANT), 5));
         }
@@ -121,7 +121,7 @@ final class QueryBenchmark {
     }
 
     private double whileIngesting() {
-        var unused = new PreloadedTopic(deployment, Workloads.live(4, 200_000, 1_000_000, Benchmark.END), true);
+        var _ = new PreloadedTopic(deployment, Workloads.live(4, 200_000, 1_000_000, Benchmark.END), true);
         try (RunningService ingester = deployment.ingest(Map.of(), "--kafka-group-id=while-reading")) {
             await().atMost(Duration.ofMinutes(1))
                     .ignoreExceptions()
@@ -132,7 +132,7 @@ final class QueryBenchmark {
 
     private void note(String name, double rate) {
         System.err.printf("  %-32s %,8.0f/s%n", name, rate);
-        rates.computeIfAbsent(name, key -> new ArrayList<>()).add(rate);
+        rates.computeIfAbsent(name, _ -> new ArrayList<>()).add(rate);
     }
 
     private double wrk(String path, int seconds) {
@@ -166,7 +166,7 @@ final class QueryBenchmark {
     }
 
     private void readUntil(long end, BoundStatement page, Consumer<Row> reader, AtomicLong pages, Semaphore places) {
-        var unused = deployment.database().session().executeAsync(page).whenComplete((rows, failure) -> {
+        var _ = deployment.database().session().executeAsync(page).whenComplete((rows, failure) -> {
             if (failure == null && rows.remaining() == 50 && System.nanoTime() < end) {
                 rows.currentPage().forEach(reader);
                 pages.incrementAndGet();

@@ -38,7 +38,7 @@ final class SourceBenchmark {
                 backlogs.forEach((name, backlog) -> {
                     SystemUnderTest playlog =
                             new SystemUnderTest(name, benchmark.playlog().starter());
-                    measured.computeIfAbsent(name, key -> new ArrayList<>())
+                    measured.computeIfAbsent(name, _ -> new ArrayList<>())
                             .add(benchmark.checkedRound(playlog, backlog));
                     // Leaves no compaction to run during the next format's turn.
                     backlog.deployment().cql("TRUNCATE $keyspace.tracks_by_user");

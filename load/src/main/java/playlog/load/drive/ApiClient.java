@@ -40,7 +40,7 @@ public final class ApiClient implements AutoCloseable {
     /** Covers a restart of the API or a brief overload. */
     public static final Retry RETRY_WHILE_UNREACHABLE = Retry.backoff(6, Duration.ofMillis(200))
             .filter(UnreachableException.class::isInstance)
-            .onRetryExhaustedThrow((retry, last) -> last.failure());
+            .onRetryExhaustedThrow((_, last) -> last.failure());
 
     private final String url;
     private final ConnectionProvider connections = ConnectionProvider.builder("load")
@@ -114,7 +114,7 @@ public final class ApiClient implements AutoCloseable {
         return get(playsUrl(userId) + "?" + query).map(body -> {
             try {
                 return PAGES.<Page>readValue(body);
-            } catch (IOException e) {
+            } catch (IOException _) {
                 throw notPlaylog("something other than plays");
             }
         });

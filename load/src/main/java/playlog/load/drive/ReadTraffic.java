@@ -64,8 +64,8 @@ public final class ReadTraffic {
     }
 
     private Mono<?> timed(Mono<byte[]> read, LatencyRecorder latency, long due) {
-        return read.doOnNext(answer -> latency.recordSince(due))
-                .doOnError(failure -> metrics.readErrors().increment())
+        return read.doOnNext(_ -> latency.recordSince(due))
+                .doOnError(_ -> metrics.readErrors().increment())
                 .onErrorComplete();
     }
 }

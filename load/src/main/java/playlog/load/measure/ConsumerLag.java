@@ -78,7 +78,7 @@ public final class ConsumerLag implements AutoCloseable {
         kafka.await(admin.listConsumerGroupOffsets(kafka.groupId()).partitionsToOffsetAndMetadata())
                 .forEach((partition, commit) -> {
                     if (commit != null) {
-                        stored.computeIfPresent(partition, (same, first) -> Math.max(first, commit.offset()));
+                        stored.computeIfPresent(partition, (_, first) -> Math.max(first, commit.offset()));
                     }
                 });
         return stored;

@@ -37,8 +37,8 @@ public final class FreshnessProbe implements AutoCloseable {
         Disposable.Swap subscription = Disposables.swap();
         subscriptions.add(subscription);
         subscription.update(Mono.defer(() -> poll(play))
-                .repeatWhenEmpty(misses -> misses.concatMap(miss -> Mono.delay(pollDelay())))
-                .doFinally(signal -> {
+                .repeatWhenEmpty(misses -> misses.concatMap(_ -> Mono.delay(pollDelay())))
+                .doFinally(_ -> {
                     subscriptions.remove(subscription);
                     pending.decrementAndGet();
                 })

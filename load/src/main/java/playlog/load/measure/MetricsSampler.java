@@ -51,7 +51,7 @@ public final class MetricsSampler implements AutoCloseable {
         this.ticks = ticks;
         previouslyStored = consumerLag.position(Topic.PLAYS).stored();
         startNanos = System.nanoTime();
-        ticking = Mono.delay(INTERVAL, Schedulers.boundedElastic()).repeat().subscribe(elapsed -> tick());
+        ticking = Mono.delay(INTERVAL, Schedulers.boundedElastic()).repeat().subscribe(_ -> tick());
     }
 
     /** Takes a last sample, so that the charts reach the end of the run. */
@@ -99,7 +99,7 @@ public final class MetricsSampler implements AutoCloseable {
     private Optional<ConsumerLag.Position> position() {
         try {
             return Optional.of(consumerLag.position(Topic.PLAYS));
-        } catch (FailureException e) {
+        } catch (FailureException _) {
             return Optional.empty();
         }
     }

@@ -2,6 +2,7 @@ package playlog.load.report;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.errorprone.annotations.FormatMethod;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.ToDoubleFunction;
@@ -45,7 +46,7 @@ final class SvgChart {
         this.lines = Stream.of(lines)
                 .filter(line -> points(line).anyMatch(Double::isFinite))
                 .toList();
-        seconds = ticks.get(ticks.size() - 1).second();
+        seconds = ticks.getLast().second();
         double highest = this.lines.stream()
                 .flatMapToDouble(this::points)
                 .filter(Double::isFinite)
@@ -138,6 +139,7 @@ final class SvgChart {
                 .orElse(10 * power);
     }
 
+    @FormatMethod
     private static String format(String pattern, Object... values) {
         return String.format(Locale.ROOT, pattern, values);
     }

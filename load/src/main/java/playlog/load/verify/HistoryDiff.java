@@ -49,7 +49,7 @@ final class HistoryDiff {
         Instant timestamp;
         try {
             timestamp = Instant.parse(String.valueOf(returned.get(TIMESTAMP)));
-        } catch (DateTimeParseException e) {
+        } catch (DateTimeParseException _) {
             verification.add(Kind.EXTRA, () -> "user " + userId + " without a valid timestamp");
             return;
         }
@@ -80,7 +80,7 @@ final class HistoryDiff {
         } else if (candidates.contains(sent)) {
             verification.add(Kind.SAME, location);
         } else {
-            verification.add(Kind.DIFFERENT, () -> location.get() + ", in " + differences(sent, candidates.get(0)));
+            verification.add(Kind.DIFFERENT, () -> location.get() + ", in " + differences(sent, candidates.getFirst()));
         }
         for (int others = candidates.size() - 1; others > 0; others--) {
             verification.add(Kind.EXTRA, location);

@@ -30,7 +30,7 @@ public final class Verifier {
                         Flux.range(0, workload.users()).map(user -> compare(workload, user, api, verification)))
                 // Failures become values: Reactor would log all but the first of several concurrent errors as dropped.
                 .flatMap(
-                        pages -> pages.doOnNext(page -> showProgress.run())
+                        pages -> pages.doOnNext(_ -> showProgress.run())
                                 .then(Mono.<Throwable>empty())
                                 .onErrorResume(Mono::just),
                         CONCURRENT_USERS)

@@ -54,7 +54,7 @@ public final class TrackSampler {
             if (event instanceof Album album) {
                 performerOf.put(album.key(), album.performer());
             } else if (event instanceof Track track) {
-                albums.computeIfAbsent(track.key().album(), key -> new TreeMap<>())
+                albums.computeIfAbsent(track.key().album(), _ -> new TreeMap<>())
                         .put(track.number(), track);
             }
         }

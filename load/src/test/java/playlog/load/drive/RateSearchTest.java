@@ -23,6 +23,6 @@ class RateSearchTest {
 
     @Test
     void returnsZeroWhenNoRatePasses() throws InterruptedException {
-        assertThat(RateSearch.highest(1000, rate -> false)).isZero();
+        assertThat(RateSearch.highest(1000, _ -> false)).isZero();
     }
 }

@@ -55,7 +55,7 @@ class HistoryDiffTest {
     @ValueSource(strings = {"title", "performer", "album_title", "album_year", "number", "length", "played_ms"})
     void aChangedOrDroppedFieldIsNamed(String field) {
         var changed = item(20);
-        changed.compute(field, (name, value) -> value instanceof Integer number ? (Object) (number + 1) : value + " ");
+        changed.compute(field, (_, value) -> value instanceof Integer number ? (Object) (number + 1) : value + " ");
         var dropped = item(10);
         dropped.remove(field);
 

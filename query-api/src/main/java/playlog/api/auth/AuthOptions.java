@@ -112,7 +112,7 @@ public final class AuthOptions {
     private static boolean isLoopback(String option, String host) {
         try {
             return Stream.of(InetAddress.getAllByName(host)).allMatch(InetAddress::isLoopbackAddress);
-        } catch (UnknownHostException e) {
+        } catch (UnknownHostException _) {
             throw new UsageException("The host '" + host + "' is unknown. Check " + option + ".");
         }
     }

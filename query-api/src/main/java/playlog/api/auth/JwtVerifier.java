@@ -97,14 +97,14 @@ final class JwtVerifier {
                     claims.getExpirationTime().toInstant());
             verified.put(token, result);
             return result;
-        } catch (RateLimitReachedException e) {
+        } catch (RateLimitReachedException _) {
             throw keysMissing.get() ? noKeys() : Authenticator.invalidToken();
         } catch (KeySourceException e) {
             if (!keysMissing.getAndSet(true)) {
                 LOG.warn("Cannot get the keys that verify JWTs ({}). Check --jwks.", FailureException.rootMessage(e));
             }
             throw noKeys();
-        } catch (ParseException | BadJOSEException | JOSEException | RuntimeException e) {
+        } catch (ParseException | BadJOSEException | JOSEException | RuntimeException _) {
             throw Authenticator.invalidToken();
         }
     }

@@ -97,9 +97,9 @@ public final class CatalogHandlers {
         if (given.size() > 1) {
             throw Problem.invalid(
                     given.get(1).key(),
-                    "cannot be combined with " + given.get(0).key());
+                    "cannot be combined with " + given.getFirst().key());
         }
-        return given.get(0);
+        return given.getFirst();
     }
 
     private static @Nullable Integer year(QueryParameters query, Field year, Field title) {

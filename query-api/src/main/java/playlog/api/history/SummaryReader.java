@@ -42,7 +42,7 @@ final class SummaryReader {
                 .then(Mono.defer(() -> finished ? Mono.empty() : countUpTo(ORDINARY_PLAYS, bulkheads.summaries())))
                 .then(Mono.defer(() -> finished ? Mono.empty() : countAsLarge()))
                 .then(Mono.fromSupplier(this::finish))
-                .doOnError(failure -> reset());
+                .doOnError(_ -> reset());
     }
 
     /** Starts again, so as to hold neither memory nor an ordinary summary's permit while it waits. */

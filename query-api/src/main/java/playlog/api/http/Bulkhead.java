@@ -92,14 +92,14 @@ public final class Bulkhead {
             start.run();
             return result;
         }
-        Future<?> unused = result.whenComplete((value, failure) -> dequeue(key, start));
+        var _ = result.whenComplete((_, _) -> dequeue(key, start));
         if (mayShed) {
             Future<?> deadline = executor.schedule(
                     () -> dequeue(key, start) && result.completeExceptionally(Problem.overloaded()),
                     limits.maxWait().toMillis(),
                     MILLISECONDS);
             // A pending timer would keep the result in memory.
-            unused = result.whenComplete((value, failure) -> deadline.cancel(false));
+            var _ = result.whenComplete((_, _) -> deadline.cancel(false));
         }
         return result;
     }
@@ -129,7 +129,7 @@ public final class Bulkhead {
         if (mayShed && waiting.getOrDefault(key, Set.of()).size() >= limits.queueCapacity() - waitingCount) {
             throw Problem.overloaded();
         }
-        waiting.computeIfAbsent(key, unused -> new LinkedHashSet<>()).add(start);
+        waiting.computeIfAbsent(key, _ -> new LinkedHashSet<>()).add(start);
         waitingCount++;
         return false;
     }

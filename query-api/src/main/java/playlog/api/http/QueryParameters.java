@@ -50,7 +50,7 @@ public final class QueryParameters {
             if (given.size() > 1) {
                 throw Problem.invalid(name, "is given twice");
             }
-            values.put(name, given.get(0));
+            values.put(name, given.getFirst());
         });
     }
 
@@ -104,7 +104,7 @@ public final class QueryParameters {
         String text = values.get(name);
         try {
             return text == null ? otherwise : parseInstant(text);
-        } catch (DateTimeException e) {
+        } catch (DateTimeException _) {
             throw Problem.invalid(
                     name,
                     "must be a date such as 2020-09-15, or a timestamp with an offset such as 2020-09-15T21:13:13Z");
@@ -134,7 +134,7 @@ public final class QueryParameters {
         String text = new String(query.getBytes(ISO_8859_1), UTF_8);
         try {
             return new QueryStringDecoder(text, UTF_8, false, MAX_PARAMETERS, true).parameters();
-        } catch (IllegalArgumentException e) {
+        } catch (IllegalArgumentException _) {
             String name = Stream.of(text.split("&"))
                     .filter(pair -> BAD_ESCAPE.matcher(pair).find())
                     .map(pair -> pair.replaceFirst("(?s)=.*", ""))

@@ -55,7 +55,7 @@ public record ReadBulkheads(
             int rows, Read<T> read, BiFunction<Bulkhead, Supplier<CompletionStage<T>>, Mono<T>> admission) {
         return admission
                 .apply(rows <= SMALL_ROWS ? small : large, () -> read.run(() -> false))
-                .onErrorResume(TooManyTombstonesException.class, refused -> {
+                .onErrorResume(TooManyTombstonesException.class, _ -> {
                     AtomicBoolean subscribed = new AtomicBoolean(true);
                     return admission
                             .apply(sliced, () -> read.run(subscribed::get))

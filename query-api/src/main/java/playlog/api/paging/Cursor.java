@@ -71,7 +71,7 @@ public final class Cursor {
             PageKey pageKey =
                     new PageKey(new PlayKey(timestamp, text(bytes), text(bytes), albumTitle, albumYear, number));
             return encode(list, pageKey).equals(text) ? pageKey : null;
-        } catch (IllegalArgumentException | BufferUnderflowException e) {
+        } catch (IllegalArgumentException | BufferUnderflowException _) {
             return null;
         }
     }

@@ -46,9 +46,9 @@ public record PagedList<T>(String name, Kind<T> kind, Source<T> source) {
                 new Kind<>("plays", (json, play) -> new JsonEventWriter(json).item(play), Kind::betweenPlays);
 
         public static final Kind<Album> ALBUMS = new Kind<>(
-                "albums", (json, album) -> new JsonEventWriter(json).item(album), (last, next) -> PageKey.of(last));
+                "albums", (json, album) -> new JsonEventWriter(json).item(album), (last, _) -> PageKey.of(last));
         public static final Kind<TrackWithGenre> TRACKS =
-                new Kind<>("tracks", Kind::writeTrack, (last, next) -> PageKey.of(last.track()));
+                new Kind<>("tracks", Kind::writeTrack, (last, _) -> PageKey.of(last.track()));
 
         /** Plays as they would be published. The tables have only the user's key, so the id comes from the request. */
         public static Kind<Play> playEventsOf(UserId user) {

@@ -32,7 +32,7 @@ public record Responder(HttpServerResponse response, ReadBulkheads bulkheads) {
             if (found.isEmpty()) {
                 throw Problem.notFound(notFoundDetail);
             }
-            return json(JsonBody.object(json -> writer.write(json, found.get(0))));
+            return json(JsonBody.object(json -> writer.write(json, found.getFirst())));
         });
     }
 

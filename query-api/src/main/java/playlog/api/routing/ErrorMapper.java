@@ -46,7 +46,7 @@ final class ErrorMapper {
 
     private boolean isDue(Throwable failure) {
         return throttles
-                .computeIfAbsent(failure.getClass(), type -> new LogThrottle())
+                .computeIfAbsent(failure.getClass(), _ -> new LogThrottle())
                 .isDue();
     }
 }

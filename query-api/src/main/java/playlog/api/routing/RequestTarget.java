@@ -43,7 +43,7 @@ public record RequestTarget(String path, String query) {
             byte[] bytes =
                     URLDecoder.decode(segment.replace("+", "%2B"), ISO_8859_1).getBytes(ISO_8859_1);
             return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-        } catch (IllegalArgumentException | CharacterCodingException e) {
+        } catch (IllegalArgumentException | CharacterCodingException _) {
             throw Problem.invalid("id", "must be UTF-8, with % only in escapes such as %2F");
         }
     }

@@ -88,9 +88,9 @@ public final class Router {
             response.header(HttpHeaderNames.CACHE_CONTROL, HttpHeaderValues.NO_STORE)
                     .header(CONTENT_TYPE_OPTIONS, "nosniff");
             return Mono.defer(() -> dispatch(metrics.begin()))
-                    .doOnSuccess(nothing -> status = HttpResponseStatus.OK)
+                    .doOnSuccess(_ -> status = HttpResponseStatus.OK)
                     .onErrorResume(this::sendProblem)
-                    .doFinally(signal ->
+                    .doFinally(_ ->
                             metrics.end(route == null ? RequestMetrics.OTHER : route.template(), status.code(), start));
         }
 

@@ -63,8 +63,8 @@ class PagingTest {
         // The second time, the user may be known as dormant.
         for (int time = 0; time < 2; time++) {
             List<Page> pages = new ArrayList<>(List.of(page(tables, range, null, limit)));
-            while (pages.get(pages.size() - 1).next() != null) {
-                pages.add(page(tables, range, pages.get(pages.size() - 1).next(), limit));
+            while (pages.getLast().next() != null) {
+                pages.add(page(tables, range, pages.getLast().next(), limit));
             }
             assertThat(pages.stream().flatMap(page -> page.plays().stream())).containsExactlyElementsOf(expected);
             assertThat(pages).hasSize(Math.max(1, (expected.size() + limit - 1) / limit));

@@ -97,7 +97,7 @@ class SummaryReaderTest {
     @Test
     void aSlicedReadBlocksNoOtherAndStopsWhenItsClientDisconnects() {
         var slicing = new AtomicReference<BooleanSupplier>();
-        Source<Play> tombstones = (after, count, maySlice) -> {
+        Source<Play> tombstones = (_, _, maySlice) -> {
             if (!maySlice.getAsBoolean()) {
                 return failedStage(new TooManyTombstonesException());
             }
@@ -122,7 +122,7 @@ class SummaryReaderTest {
 
     /** Plays of different tracks, a millisecond apart. */
     private static Source<Play> month(int plays) {
-        return (after, count, maySlice) -> {
+        return (after, count, _) -> {
             long left = after == null
                     ? plays
                     : Duration.between(START, after.timestamp()).toMillis();
@@ -140,7 +140,7 @@ class SummaryReaderTest {
                 return month(LARGE).read(after, count, maySlice);
             }
             held.incrementAndGet();
-            return resume.thenCompose(resumed -> month(LARGE).read(after, count, maySlice));
+            return resume.thenCompose(_ -> month(LARGE).read(after, count, maySlice));
         };
     }
 }

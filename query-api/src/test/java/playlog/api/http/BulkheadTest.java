@@ -76,7 +76,7 @@ class BulkheadTest {
     void aKeyHasOnePermitUntilAReadSucceedsAndThenItsShare() throws Exception {
         var wide = new Bulkhead(new Limits(4, 2, SOON, 10), executor);
         var reads = Stream.generate(CompletableFuture<String>::new).limit(6).toList();
-        reads.forEach(read -> wide.admit("busy", () -> read("busy").thenCompose(name -> read))
+        reads.forEach(read -> wide.admit("busy", () -> read("busy").thenCompose(_ -> read))
                 .onErrorComplete()
                 .subscribe());
         assertThat(startedSoFar()).hasSize(1);
@@ -147,7 +147,7 @@ class BulkheadTest {
         var timed = new Bulkhead(new Limits(4, 2, 4, Duration.ofHours(1), 100), executor, nanos::get);
         var reads = Stream.generate(CompletableFuture<String>::new).limit(8).toList();
         reads.forEach(read ->
-                timed.admit("key", () -> read("key").thenCompose(name -> read)).subscribe());
+                timed.admit("key", () -> read("key").thenCompose(_ -> read)).subscribe());
         return reads;
     }
 

@@ -56,9 +56,8 @@ final class DeadLetterReader implements AutoCloseable {
                             .commitSync(
                                     Map.of(
                                             partition,
-                                            new OffsetAndMetadata(letters.get(letters.size() - 1)
-                                                            .offset()
-                                                    + 1)),
+                                            new OffsetAndMetadata(
+                                                    letters.getLast().offset() + 1)),
                                     PartitionReader.WAIT);
                 }));
     }

@@ -33,7 +33,7 @@ final class AvroLogicalTypes {
                 return ofBytes(type, bytes);
             }
             return type != null && plain instanceof Long number ? ofNumber(type.getName(), number) : plain;
-        } catch (DateTimeException | ArithmeticException | NumberFormatException e) {
+        } catch (DateTimeException | ArithmeticException | NumberFormatException _) {
             throw new MalformedException("has a time or a decimal that is out of range");
         }
     }

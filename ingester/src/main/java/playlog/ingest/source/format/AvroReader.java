@@ -35,7 +35,7 @@ final class AvroReader implements ValueReader {
 
     private static Step compile(Schema schema, @Nullable PathTree node) {
         if (node == null) {
-            return (input, slots) -> input.skip(schema);
+            return (input, _) -> input.skip(schema);
         }
         if (schema.getType() == Schema.Type.UNION) {
             List<Step> branches = schema.getTypes().stream()

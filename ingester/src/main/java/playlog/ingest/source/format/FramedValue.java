@@ -41,7 +41,7 @@ public record FramedValue(SchemaId schema, List<Integer> messagePath, byte[] byt
             };
             List<Integer> path = format == SourceFormat.PROTOBUF ? messagePath(framing) : FIRST_MESSAGE;
             return new FramedValue(schema, path, record.value(), inHeader ? 0 : framing.position());
-        } catch (BufferUnderflowException | IllegalArgumentException e) {
+        } catch (BufferUnderflowException | IllegalArgumentException _) {
             throw notFramed(format);
         }
     }

@@ -45,7 +45,7 @@ public record JsonReader(PathTree paths, int slotCount) {
             select(parser, child, slots);
             if (child != null) {
                 if (seen.get(child.position())) {
-                    child.fill(RawFields.REPEATED, slots);
+                    child.fill(RawFields.Marker.REPEATED, slots);
                 }
                 seen.set(child.position());
             }

@@ -29,7 +29,7 @@ public final class PathTree {
             PathTree node = root;
             for (JsonPointer rest = paths.get(i); !rest.matches(); rest = rest.tail()) {
                 PathTree added = new PathTree(node.children.size(), rest.getMatchingIndex());
-                node = node.children.computeIfAbsent(rest.getMatchingProperty(), name -> added);
+                node = node.children.computeIfAbsent(rest.getMatchingProperty(), _ -> added);
             }
             node.slot = i;
         }
@@ -74,7 +74,7 @@ public final class PathTree {
                 child.fill(object.get(name), slots);
             } else if (value instanceof List<?> list && child.index >= 0 && child.index < list.size()) {
                 child.fill(list.get(child.index), slots);
-            } else if (value == RawFields.REPEATED) {
+            } else if (value == RawFields.Marker.REPEATED) {
                 child.fill(value, slots);
             }
         });

@@ -35,7 +35,7 @@ final class ProtobufReader implements ValueReader {
                 paths.fill(input.members(type), slots);
             } else {
                 selections
-                        .computeIfAbsent(type, key -> new Selection(type, paths))
+                        .computeIfAbsent(type, _ -> new Selection(type, paths))
                         .read(input, slots);
             }
         } catch (IOException e) {

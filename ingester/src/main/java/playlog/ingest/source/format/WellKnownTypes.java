@@ -54,7 +54,7 @@ final class WellKnownTypes {
                 case "Value" -> members.containsKey("null_value") ? null : Iterables.getLast(members.values(), null);
                 default -> type.getFile() == WrappersProto.getDescriptor() ? member(type, "value", members) : members;
             };
-        } catch (DateTimeException | ArithmeticException e) {
+        } catch (DateTimeException | ArithmeticException _) {
             throw new MalformedException("has a time that is out of range");
         }
     }
@@ -69,7 +69,7 @@ final class WellKnownTypes {
         return switch (field.getJavaType()) {
             case BOOLEAN -> false;
             case STRING, BYTE_STRING -> "";
-            case ENUM -> field.getEnumType().getValues().get(0).getName();
+            case ENUM -> field.getEnumType().getValues().getFirst().getName();
             case MESSAGE -> Map.of();
             case INT, LONG, FLOAT, DOUBLE -> 0;
         };
