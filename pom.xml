@@ -73,6 +73,11 @@
         <version>2.0.20</version>
       </dependency>
       <dependency>
+        <groupId>com.ethlo.time</groupId>
+        <artifactId>itu</artifactId>
+        <version>1.17.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.hdrhistogram</groupId>
         <artifactId>HdrHistogram</artifactId>
         <version>2.2.2</version>

@@ -48,7 +48,6 @@
     <dependency>
       <groupId>com.ethlo.time</groupId>
       <artifactId>itu</artifactId>
-      <version>1.17.0</version>
     </dependency>
     <dependency>
       <groupId>com.google.guava</groupId>

@@ -17,13 +17,13 @@ import playlog.model.Play;
  */
 public final class EncodedPlay {
     // Where the parts of fixed size start. The timestamp is the first of the table's columns, and the rest follow it.
-    private static final int CELLS = 0;
+    private static final int OPTIONAL_COLUMNS = 0;
     private static final int WRITE_TIME = 1;
     private static final int ID = 13;
     private static final int MONTH = 33;
     private static final int TIMESTAMP = 41;
 
-    /** In the place of the number of optional columns that have a value. */
+    /** In the place of the number of optional columns. */
     private static final byte DELETION = -1;
 
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
@@ -47,25 +47,26 @@ public final class EncodedPlay {
 
     public static EncodedPlay of(Play play, boolean deletion, long writeTime) {
         int keyColumns = PlaysTable.KEY.size();
-        byte[][] values = new byte[keyColumns + optionalColumns(deletion)][];
-        int size = TIMESTAMP;
-        byte cells = 0;
+        byte[][] values = new byte[keyColumns + (deletion ? 0 : PlaysTable.OPTIONAL.size())][];
+        // Cassandra spends time even on a column that is unset, so those after the last value are left out.
+        int columns = 0;
         for (int i = 0; i < values.length; i++) {
             values[i] = i < keyColumns
                     ? PlaysTable.KEY.get(i).encode(play.key())
                     : PlaysTable.OPTIONAL.get(i - keyColumns).encode(play);
+            columns = values[i] == null ? columns : i + 1;
+        }
+        int size = TIMESTAMP;
+        for (int i = 0; i < columns; i++) {
             size += StatementEncoder.sizeOf(values[i]);
-            if (i >= keyColumns && values[i] != null) {
-                cells++;
-            }
         }
         ByteBuffer wire = ByteBuffer.allocate(size);
-        wire.put(deletion ? DELETION : cells);
+        wire.put(deletion ? DELETION : (byte) (columns - keyColumns));
         StatementEncoder.putBigint(wire, writeTime);
         StatementEncoder.putUuid(wire, play.userId());
         StatementEncoder.putInt(wire, EPOCH_DAY + firstDayOfMonth(play.timestamp()));
-        for (byte[] value : values) {
-            StatementEncoder.putBytesOrUnset(wire, value);
+        for (int i = 0; i < columns; i++) {
+            StatementEncoder.putBytesOrUnset(wire, values[i]);
         }
         return new EncodedPlay(wire.array());
     }
@@ -103,7 +104,7 @@ public final class EncodedPlay {
     }
 
     public boolean isDeletion() {
-        return packed[CELLS] == DELETION;
+        return packed[OPTIONAL_COLUMNS] == DELETION;
     }
 
     public long writeTime() {
@@ -112,9 +113,14 @@ public final class EncodedPlay {
 
     /** At least the size Cassandra counts towards its batch thresholds. */
     public int bytes() {
-        int columns = PlaysTable.KEY.size() + optionalColumns(isDeletion());
+        int columns = PlaysTable.KEY.size() + optionalColumns();
         int values = size() - TIMESTAMP - columns * StatementEncoder.SIZE_BYTES;
-        return Mutation.ROW_OVERHEAD + Math.max(0, packed[CELLS]) * Mutation.CELL_OVERHEAD + values;
+        return Mutation.ROW_OVERHEAD + optionalColumns() * Mutation.CELL_OVERHEAD + values;
+    }
+
+    /** How many of the table's optional columns it has, from the first on. */
+    int optionalColumns() {
+        return Math.max(0, packed[OPTIONAL_COLUMNS]);
     }
 
     Instant timestamp() {
@@ -137,7 +143,7 @@ public final class EncodedPlay {
         wire.put(packed, ID, TIMESTAMP - ID);
     }
 
-    /** Puts the primary key and, unless this is a deletion, the optional columns. */
+    /** Puts the primary key and its optional columns. */
     void putColumns(ByteBuffer wire) {
         wire.put(packed, ID, size() - ID);
     }
@@ -150,10 +156,6 @@ public final class EncodedPlay {
         ByteBuffer bytes = ByteBuffer.wrap(packed);
         int start = position + StatementEncoder.SIZE_BYTES;
         return bytes.limit(start + bytes.getInt(position)).position(start);
-    }
-
-    private static int optionalColumns(boolean deletion) {
-        return deletion ? 0 : PlaysTable.OPTIONAL.size();
     }
 
     private static int firstDayOfMonth(Instant instant) {

@@ -4,6 +4,7 @@ import com.datastax.oss.driver.internal.core.util.RoutingKey;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.IntStream;
 import playlog.cassandra.KeyspaceSession;
 import playlog.cassandra.Mutation;
 import playlog.cassandra.wire.StatementEncoder;
@@ -15,15 +16,19 @@ public final class PlayWrites {
             "INSERT INTO $keyspace.months_by_user (id, month) VALUES (?, ?) USING TIMESTAMP ? AND TTL ?";
 
     private final Retention retention;
-    private final StatementEncoder insert;
+
+    /** By the number of optional columns. */
+    private final List<StatementEncoder> inserts;
+
     private final StatementEncoder delete;
     private final StatementEncoder indexMonth;
 
     public PlayWrites(KeyspaceSession database, Retention retention) {
         this.retention = retention;
-        insert = new StatementEncoder(database.prepare(
-                "INSERT INTO $keyspace.tracks_by_user (id, month, %s) VALUES (?, ?, %s) USING TIMESTAMP ? AND TTL ?"
-                        .formatted(String.join(", ", PlaysTable.NAMES), PlaysTable.markers(PlaysTable.NAMES))));
+        inserts = IntStream.rangeClosed(PlaysTable.KEY.size(), PlaysTable.NAMES.size())
+                .mapToObj(columns ->
+                        new StatementEncoder(database.prepare(insert(PlaysTable.NAMES.subList(0, columns), retention))))
+                .toList();
         delete = new StatementEncoder(database.prepare(
                 "DELETE FROM $keyspace.tracks_by_user USING TIMESTAMP ? WHERE id = ? AND month = ? AND %s = ?"
                         .formatted(String.join(" = ? AND ", PlaysTable.KEY_NAMES))));
@@ -38,7 +43,7 @@ public final class PlayWrites {
             bytes += row.bytes();
             packedBytes += row.size();
         }
-        int room = packedBytes + rows.size() * (insert.headBytes() + StatementEncoder.INT_BYTES);
+        int room = packedBytes + rows.size() * (delete.headBytes() + StatementEncoder.INT_BYTES);
         ByteBuffer partitionKey =
                 RoutingKey.compose(rows.get(0).idValue(), rows.get(0).monthValue());
         return new Mutation(partitionKey, rows.size(), bytes, () -> {
@@ -72,11 +77,20 @@ public final class PlayWrites {
             row.putWriteTime(wire);
             row.putColumns(wire);
         } else {
-            insert.putHead(wire);
+            inserts.get(row.optionalColumns()).putHead(wire);
             row.putColumns(wire);
             row.putWriteTime(wire);
-            StatementEncoder.putIntOrUnset(
-                    wire, retention.period() == null ? null : retention.ttl(row.timestamp(), now));
+            if (retention.period() != null) {
+                StatementEncoder.putInt(wire, retention.ttl(row.timestamp(), now));
+            }
         }
+    }
+
+    private static String insert(List<String> columns, Retention retention) {
+        return "INSERT INTO $keyspace.tracks_by_user (id, month, %s) VALUES (?, ?, %s) USING TIMESTAMP ?%s"
+                .formatted(
+                        String.join(", ", columns),
+                        PlaysTable.markers(columns),
+                        retention.period() == null ? "" : " AND TTL ?");
     }
 }

@@ -84,12 +84,4 @@ public final class StatementEncoder {
     public static void putInt(ByteBuffer wire, int value) {
         wire.putInt(Integer.BYTES).putInt(value);
     }
-
-    public static void putIntOrUnset(ByteBuffer wire, @Nullable Integer value) {
-        if (value == null) {
-            wire.putInt(UNSET);
-        } else {
-            putInt(wire, value);
-        }
-    }
 }
