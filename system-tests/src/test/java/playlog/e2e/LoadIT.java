@@ -168,6 +168,8 @@ class LoadIT {
                                 play.albumTitle(),
                                 play.albumYear(),
                                 play.number()))
+                .withTrackId(play.trackId())
+                .withAttributes(play.attributes())
                 .withLength(play.length())
                 .withPlayedMs(play.playedMs() + longerMs);
     }
