@@ -180,6 +180,32 @@
       </plugins>
     </pluginManagement>
     <plugins>
+      <!-- A library that was upgraded must not stay on the classpath beside its successor. -->
+      <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <version>3.5.0</version>
+        <inherited>false</inherited>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset>
+                  <directory>app</directory>
+                  <includes>
+                    <include>target/playlog/**</include>
+                    <include>servers/*/target/dependency/**</include>
+                  </includes>
+                </fileset>
+              </filesets>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-enforcer-plugin</artifactId>
         <version>3.8.0</version>

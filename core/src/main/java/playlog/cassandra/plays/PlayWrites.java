@@ -43,6 +43,7 @@ public final class PlayWrites {
             bytes += row.bytes();
             packedBytes += row.size();
         }
+        // Every statement's head has one size.
         int room = packedBytes + rows.size() * (delete.headBytes() + StatementEncoder.INT_BYTES);
         ByteBuffer partitionKey =
                 RoutingKey.compose(rows.get(0).idValue(), rows.get(0).monthValue());
