@@ -88,6 +88,11 @@ public final class QueryParameters {
         return digits.length() > 9 ? MAX_LIMIT : Math.min(Integer.parseInt(digits), MAX_LIMIT);
     }
 
+    /** The value as it was sent. */
+    public @Nullable String string(String name) {
+        return values.get(name);
+    }
+
     public @Nullable String cursor() {
         return values.get("cursor");
     }
