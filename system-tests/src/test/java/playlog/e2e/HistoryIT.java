@@ -70,6 +70,7 @@ class HistoryIT {
 
         for (int limit : List.of(1, 2, history.size(), 1000)) {
             assertThat(api.history(user, "", limit)).isEqualTo(history);
+            assertThat(api.history(user, "order=asc", limit)).isEqualTo(history.reversed());
         }
         assertThat(api.history(user, "month=2020-07", 2)).isEqualTo(history.subList(2, 35));
         assertThat(api.history(user, "from=2020-08-01", 1)).isEqualTo(history.subList(0, 2));
@@ -78,6 +79,13 @@ class HistoryIT {
         assertThat(api.history(user, "month=2020-07&from=2020-08-01T01:59:59.999%2B02:00&to=2030-01-01", 1000))
                 .isEqualTo(history.subList(2, 34));
         assertThat(api.history(user, "month=2999-01", 1)).isEmpty();
+        assertThat(api.history(user, "month=2020-07&order=asc", 2))
+                .isEqualTo(history.subList(2, 35).reversed());
+        assertThat(api.history(user, "year=1999&tz=America/Los_Angeles", 1)).containsExactly(history.getLast());
+        assertThat(api.history(user, "from=2020-08-01&to=2020-08-02&tz=Asia/Kathmandu", 7))
+                .isEqualTo(history.subList(1, 35));
+        assertThat(api.history(user, "title=%C3%A9&performer=p&album_title=a", 3))
+                .hasSize(4);
     }
 
     @Test
@@ -107,6 +115,21 @@ class HistoryIT {
         assertThat(export("")).isEqualTo(month);
         assertThat(export("?from=2020-08-31")).isEqualTo(month.subList(0, 480));
         assertThat(export("?month=2020-09")).isEmpty();
+        assertThat(export("?title=Unplayed")).isEmpty();
+        assertThat(export("?title=Track+7&order=asc"))
+                .isEqualTo(month.reversed().stream()
+                        .filter(play -> play.title().equals("Track 7"))
+                        .toList());
+        JsonNode unplayed = api.get(200, plays(user) + "?title=Unplayed");
+        assertThat(unplayed.get("plays")).isEmpty();
+        assertThat(api.get(
+                        200,
+                        plays(user) + "?title=Unplayed&cursor="
+                                + unplayed.get("next_cursor").asText()))
+                .isEqualTo(json("{\"plays\":[]}"));
+        assertThat(api.get(200, "/v1/users/" + user + "/summary?all=true&tz=America/Los_Angeles")
+                        .get("months"))
+                .isEqualTo(json("[{\"month\":\"2020-07\",\"plays\":140},{\"month\":\"2020-08\",\"plays\":14740}]"));
         JsonNode summary = api.get(200, "/v1/users/" + user + "/summary?month=2020-08");
         assertThat(summary.get("plays").asInt()).isEqualTo(14_880);
         assertThat(summary.get("days").findValuesAsText("plays")).isEqualTo(Collections.nCopies(31, "480"));
@@ -151,6 +174,7 @@ class HistoryIT {
         for (String target : List.of(
                 plays(user) + "?cursor=B" + cursor.substring(1),
                 plays(user) + "?cursor=" + cursor.substring(0, cursor.length() - 1),
+                plays(user) + "?order=asc&cursor=" + cursor,
                 plays(UUID.randomUUID()) + "?cursor=" + cursor)) {
             assertThat(api.get(400, target).get("parameter").asText()).isEqualTo("cursor");
         }
@@ -177,16 +201,47 @@ class HistoryIT {
                 new Delete(deleted));
 
         assertThat(api.get(200, "/v1/users/" + user + "/summary?month=2020-08")).isEqualTo(json("""
-                {"month":"2020-08","plays":5,"listening_ms":501999,
+                {"month":"2020-08","plays":5,"listening_ms":501999,"tz":"UTC",
+                 "skips":2,"performers":1,"albums":2,"tracks":2,"months":[{"month":"2020-08","plays":5}],
+                 "hours":[4,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,1],
                  "days":[{"date":"2020-08-01","plays":2},{"date":"2020-08-02","plays":3}],
                  "top_performers":[{"performer":"Pink Floyd","plays":2}],
                  "top_albums":[{"album_title":"Dark Side","album_year":1973,"performer":"Pink Floyd","plays":2},
                                {"album_title":"Tapes","plays":1}],
                  "top_tracks":[{"title":"Time","performer":"Pink Floyd","plays":2},{"title":"Demo","plays":1}]}
                 """));
-        assertThat(api.get(200, "/v1/users/" + user + "/summary")).isEqualTo(json("""
-                {"month":"%s","plays":0,"listening_ms":0,"days":[],"top_performers":[],"top_albums":[],"top_tracks":[]}
-                """.formatted(YearMonth.now(UTC))));
+        assertThat(api.get(200, "/v1/users/" + user + "/summary"))
+                .isEqualTo(json("""
+                {"month":"%s","plays":0,"listening_ms":0,"days":[],"top_performers":[],"top_albums":[],"top_tracks":[],
+                 "tz":"UTC","skips":0,"performers":0,"albums":0,"tracks":0,"months":[],"hours":%s}
+                """.formatted(YearMonth.now(UTC), Collections.nCopies(24, 0))));
+    }
+
+    @Test
+    void recentListsAndNowPlayingFollowTheStoredPlays() {
+        Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+        Play running = new Play(user, new PlayKey(now, "Echoes", "Pink Floyd", "Meddle", 1971, 6))
+                .withLength(1412)
+                .withTrackId("42");
+        DEPLOYMENT.store(
+                running,
+                new Play(user, new PlayKey(AUGUST.plusSeconds(1), "Time", "Pink Floyd", "Dark Side", 1973, 4)),
+                new Play(user, new PlayKey(AUGUST, "Roundabout", "Yes", "Fragile", 1971, 1)));
+        String recent = "/v1/users/" + user + "/recent";
+
+        assertThat(api.get(200, recent + "?of=performers").get("recent").findValuesAsText("title"))
+                .containsExactly("Echoes", "Roundabout");
+        assertThat(api.get(200, recent + "?of=albums&limit=2").get("recent").findValuesAsText("album_title"))
+                .containsExactly("Meddle", "Dark Side");
+        assertThat(ApiClient.play(user, api.get(200, recent).get("now_playing").toString()))
+                .isEqualTo(running);
+        assertThat(api.get(200, "/v1/users/" + user + "/summary?all=true&track_id=42")
+                        .get("plays")
+                        .asInt())
+                .isOne();
+
+        DEPLOYMENT.store(running.withPlayedMs(1000));
+        assertThat(api.get(200, recent).has("now_playing")).isFalse();
     }
 
     private Play play(Instant timestamp, String title) {

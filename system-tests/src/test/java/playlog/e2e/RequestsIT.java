@@ -30,6 +30,14 @@ class RequestsIT {
         "PLAYS?page=2, page",
         "PLAYS?month=September, month",
         "PLAYS?to=yesterday, to",
+        "PLAYS?tz=Pacific, tz",
+        "PLAYS?order=newest, order",
+        "PLAYS?performer=, performer",
+        "USER/summary?from=2020-01-01, to",
+        "USER/summary?month=2020-01&year=2020, year",
+        "USER/summary?all=yes, all",
+        "USER/summary?top=0, top",
+        "USER/recent?of=genres, of",
         "/v1/performers, name",
         "/v1/albums, performer",
         "/v1/albums?title=A&genre=B, genre",
@@ -38,7 +46,8 @@ class RequestsIT {
         "/v1/tracks?album_title=A&album_year=soon, album_year"
     })
     void aBadRequestNamesItsParameter(String target, String parameter) {
-        JsonNode problem = api.get(400, target.replace("PLAYS", PLAYS));
+        JsonNode problem =
+                api.get(400, target.replace("PLAYS", PLAYS).replace("USER", "/v1/users/" + UUID.randomUUID()));
 
         assertThat(problem.get("parameter").asText()).isEqualTo(parameter);
         assertThat(problem.get("detail").asText()).startsWith(parameter + ": ");

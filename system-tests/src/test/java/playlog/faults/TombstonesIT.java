@@ -106,15 +106,18 @@ class TombstonesIT {
         for (int limit : LIMITS) {
             assertThat(api.history(user, "", limit)).isEqualTo(remaining);
         }
+        assertThat(api.history(user, "order=asc", 3)).isEqualTo(remaining.reversed());
         assertThat(api.get(plays(user), "Accept", NDJSON).body().lines().map(line -> ApiClient.play(null, line)))
                 .isEqualTo(remaining);
         Instant from = shape.apply(2).timestamp();
         Instant to = shape.apply(ROWS - 5).timestamp().plusMillis(1);
-        assertThat(api.history(user, "from=" + from + "&to=" + to, 2))
-                .isEqualTo(remaining.stream()
-                        .filter(play -> !play.timestamp().isBefore(from)
-                                && play.timestamp().isBefore(to))
-                        .toList());
+        List<Play> within = remaining.stream()
+                .filter(play ->
+                        !play.timestamp().isBefore(from) && play.timestamp().isBefore(to))
+                .toList();
+        assertThat(api.history(user, "from=" + from + "&to=" + to, 2)).isEqualTo(within);
+        assertThat(api.history(user, "order=asc&from=" + from + "&to=" + to, 1000))
+                .isEqualTo(within.reversed());
         assertThat(api.get(200, "/v1/users/" + user + "/summary?month=2020-09")
                         .get("plays")
                         .asLong())
@@ -146,6 +149,7 @@ class TombstonesIT {
         assertRefused("months_by_user WHERE id = ?", user);
 
         assertThat(api.history(user, "", 50)).containsExactly(old);
+        assertThat(api.history(user, "order=asc", 50)).containsExactly(old);
     }
 
     @Test

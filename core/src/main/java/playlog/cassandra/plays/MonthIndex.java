@@ -27,7 +27,7 @@ public final class MonthIndex {
 
     public MonthIndex(KeyspaceSession database) {
         this.database = database;
-        reads = new PlayReads(database);
+        reads = new PlayReads(database, PlayOrder.DESC);
         pruneTime = new IndexPruneTime(database);
         select = database.prepare("SELECT month FROM $keyspace.months_by_user WHERE id = ? AND month = ?");
         insert = database.prepare(PlayWrites.INDEX_MONTH);

@@ -51,14 +51,16 @@ final class PlaysTable {
                     KEY_NAMES.stream(), OPTIONAL.stream().map(OptionalColumn::name))
             .toList();
 
+    static final List<String> NAMES_WITHOUT_ATTRIBUTES = NAMES.subList(0, NAMES.indexOf("attributes"));
+
     /** A clustering column. Its position is its index in {@link #KEY}. */
     record KeyColumn<T>(int position, String name, ColumnType<T> type, ColumnRange range, Function<PlayKey, T> value) {
         byte[] encode(PlayKey key) {
             return type.encoder().apply(value.apply(key));
         }
 
-        ClusteringColumn clustering() {
-            return ClusteringColumn.descending(name, range, value::apply);
+        ClusteringColumn clustering(boolean descends) {
+            return new ClusteringColumn(name, descends, range, value::apply);
         }
 
         private T read(Row row) {
@@ -80,7 +82,7 @@ final class PlaysTable {
 
     private PlaysTable() {}
 
-    /** The row must hold {@link #NAMES}, in that order. */
+    /** The row must hold {@link #NAMES}, or a prefix that covers the key. */
     static Play play(UUID userId, Row row) {
         Play play = new Play(
                 userId,
@@ -91,7 +93,7 @@ final class PlaysTable {
                         ALBUM_TITLE.read(row),
                         ALBUM_YEAR.read(row),
                         NUMBER.read(row)));
-        for (int i = 0; i < OPTIONAL.size(); i++) {
+        for (int i = 0; i < row.size() - KEY.size(); i++) {
             play = OPTIONAL.get(i).addTo(play, row, KEY.size() + i);
         }
         return play;

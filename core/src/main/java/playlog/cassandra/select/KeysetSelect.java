@@ -39,13 +39,24 @@ public final class KeysetSelect<T> {
             String cql,
             Function<Row, T> mapping,
             List<ClusteringColumn> columns) {
+        this(database, refused, cql, "", mapping, columns);
+    }
+
+    /** The columns must state their directions under the given ORDER BY clause. */
+    public KeysetSelect(
+            KeyspaceSession database,
+            RefusedReads refused,
+            String cql,
+            String orderBy,
+            Function<Row, T> mapping,
+            List<ClusteringColumn> columns) {
         this.refused = refused;
         this.mapping = mapping;
         this.columns = columns;
         StringBuilder group = new StringBuilder(cql);
         for (ClusteringColumn column : columns) {
             byDepth.add(new PreparedSelect(
-                    database, group + " AND " + column.all().restriction(column.name()) + " LIMIT ?"));
+                    database, group + " AND " + column.all().restriction(column.name()) + orderBy + " LIMIT ?"));
             group.append(" AND ").append(column.name()).append(" = ?");
         }
     }

@@ -24,7 +24,7 @@ public record PageKey(PlayKey key) {
         return of(track.key());
     }
 
-    /** Resumes at the newest play before the instant. No play has this key, because every play has a title or a track id. */
+    /** Lies between the plays before the instant and the others. No play has this key, because every play has a title or a track id. */
     public static PageKey before(Instant instant) {
         return new PageKey(new PlayKey(instant, "", "", "", 0, 0));
     }

@@ -180,7 +180,8 @@ public final class Bulkhead {
         executor.execute(start);
     }
 
-    private boolean hasPermitFor(Object key) {
+    /** Whether a read of this key would start at once. */
+    public synchronized boolean hasPermitFor(Object key) {
         return running.size() < limits.permits() && running.count(key) < permitsByKey.getOrDefault(key, 1);
     }
 

@@ -2,17 +2,23 @@ package playlog.api.http;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.time.ZoneOffset.UTC;
+import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Maps;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.Year;
 import java.time.YearMonth;
+import java.time.ZoneId;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -32,11 +38,15 @@ public final class QueryParameters {
     private static final Pattern BAD_ESCAPE = Pattern.compile("%(?!\\p{XDigit}{2})");
     private static final Pattern POSITIVE = Pattern.compile("0*([1-9]\\d*)");
     private static final Pattern MONTH = Pattern.compile("\\d{4}-(0[1-9]|1[0-2])");
+    private static final Pattern YEAR = Pattern.compile("\\d{4}");
     private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
     private static final Pattern EPOCH = Pattern.compile("\\d{1,19}(\\.\\d{1,9})?");
 
     /** An offset's plus sign, sent unescaped, arrives as a space. */
     private static final Pattern UNESCAPED_PLUS = Pattern.compile("(:[\\d.]+) (\\d\\d(:?\\d\\d)?)$");
+
+    private static final Map<String, String> ZONE_IDS =
+            Maps.uniqueIndex(ZoneId.getAvailableZoneIds(), id -> id.toLowerCase(Locale.ROOT));
 
     private final Map<String, String> values = new HashMap<>();
 
@@ -54,8 +64,12 @@ public final class QueryParameters {
         });
     }
 
+    public boolean has(String name) {
+        return values.containsKey(name);
+    }
+
     public boolean has(Field field) {
-        return values.containsKey(field.key());
+        return has(field.key());
     }
 
     /** Text under the same rules as in an event, so that it matches what was stored. */
@@ -76,16 +90,40 @@ public final class QueryParameters {
     }
 
     public int limit() {
-        String text = values.get("limit");
+        return count("limit", DEFAULT_LIMIT, MAX_LIMIT);
+    }
+
+    /** A number of 1 or more. A larger one than the cap gives the cap. */
+    public int count(String name, int otherwise, int cap) {
+        String text = values.get(name);
         if (text == null) {
-            return DEFAULT_LIMIT;
+            return otherwise;
         }
         Matcher number = POSITIVE.matcher(text);
         if (!number.matches()) {
-            throw Problem.invalid("limit", "must be a whole number of 1 or more");
+            throw Problem.invalid(name, "must be a whole number of 1 or more");
         }
         String digits = number.group(1);
-        return digits.length() > 9 ? MAX_LIMIT : Math.min(Integer.parseInt(digits), MAX_LIMIT);
+        return digits.length() > 9 ? cap : Math.min(Integer.parseInt(digits), cap);
+    }
+
+    /** The constant that the parameter names, in any letter case. */
+    public <E extends Enum<E>> E choice(String name, E otherwise) {
+        String text = values.get(name);
+        if (text == null) {
+            return otherwise;
+        }
+        Set<E> choices = EnumSet.allOf(otherwise.getDeclaringClass());
+        return choices.stream()
+                .filter(choice -> choice.name().equalsIgnoreCase(text))
+                .findFirst()
+                .orElseThrow(() -> Problem.invalid(
+                        name,
+                        "must be one of "
+                                + choices.stream()
+                                        .map(Enum::name)
+                                        .collect(joining(", "))
+                                        .toLowerCase(Locale.ROOT)));
     }
 
     /** The value as it was sent. */
@@ -105,6 +143,25 @@ public final class QueryParameters {
         return text == null ? null : YearMonth.parse(text);
     }
 
+    public @Nullable Year year() {
+        String text = values.get("year");
+        if (text != null && !YEAR.matcher(text).matches()) {
+            throw Problem.invalid("year", "must be a year such as 2020");
+        }
+        return text == null ? null : Year.of(Integer.parseInt(text));
+    }
+
+    public ZoneId zone() {
+        // The plus sign of Etc/GMT+5, sent unescaped, arrives as a space.
+        String id =
+                ZONE_IDS.get(values.getOrDefault("tz", "UTC").replace(' ', '+').toLowerCase(Locale.ROOT));
+        if (id == null) {
+            throw Problem.invalid("tz", "must be an IANA time zone such as America/Los_Angeles");
+        }
+        return ZoneId.of(id);
+    }
+
+    /** A date stands for its first instant in the {@link #zone}. */
     public Instant instant(String name, Instant otherwise) {
         String text = values.get(name);
         try {
@@ -116,9 +173,9 @@ public final class QueryParameters {
         }
     }
 
-    private static Instant parseInstant(String text) {
+    private Instant parseInstant(String text) {
         if (DATE.matcher(text).matches()) {
-            return LocalDate.parse(text).atStartOfDay().toInstant(UTC);
+            return LocalDate.parse(text).atStartOfDay(zone()).toInstant();
         }
         if (!EPOCH.matcher(text).matches()) {
             return Timestamps.parse(UNESCAPED_PLUS.matcher(text).replaceFirst("$1+$2"));

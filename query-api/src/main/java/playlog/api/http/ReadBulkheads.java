@@ -3,6 +3,7 @@ package playlog.api.http;
 import java.time.Duration;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
@@ -18,11 +19,19 @@ import reactor.core.publisher.Mono;
  * @param sliced for the reads that meet too many tombstones
  * @param summaries bounds the counts that summaries keep between their reads, each of which takes a permit from one of
  *     the above
- * @param largeSummaries does the same for months with more plays than a listener can reach
+ * @param largeSummaries does the same for more plays than a listener can reach in a month
+ * @param largeBodies a permit for each byte of the responses that are being sent whole and are larger than a chunk
  */
 public record ReadBulkheads(
-        Bulkhead small, Bulkhead large, Bulkhead sliced, Bulkhead summaries, Bulkhead largeSummaries) {
-    private static final int SMALL_ROWS = 100;
+        Bulkhead small,
+        Bulkhead large,
+        Bulkhead sliced,
+        Bulkhead summaries,
+        Bulkhead largeSummaries,
+        Semaphore largeBodies) {
+    public static final int SMALL_ROWS = 100;
+
+    private static final int LARGE_BODY_BYTES = 16 << 20;
     private static final Duration MAX_WAIT = Duration.ofSeconds(2);
     private static final Duration SLOW_WORK_MAX_WAIT = Duration.ofMinutes(1);
 
@@ -38,7 +47,8 @@ public record ReadBulkheads(
                 new Bulkhead(new Limits(3, 2, MAX_WAIT, Integer.MAX_VALUE), executor),
                 new Bulkhead(new Limits(2, 1, SLOW_WORK_MAX_WAIT, maxRequests / 2), executor),
                 new Bulkhead(new Limits(16, 2, SLOW_WORK_MAX_WAIT, maxRequests / 2), executor),
-                new Bulkhead(new Limits(2, 1, SLOW_WORK_MAX_WAIT, maxRequests / 2), executor));
+                new Bulkhead(new Limits(2, 1, SLOW_WORK_MAX_WAIT, maxRequests / 2), executor),
+                new Semaphore(LARGE_BODY_BYTES));
     }
 
     /** Runs a request's first read, which can be shed. */

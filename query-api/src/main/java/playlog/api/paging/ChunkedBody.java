@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import playlog.api.http.QueryParameters;
 import playlog.cassandra.select.PageKey;
@@ -25,12 +26,14 @@ public abstract sealed class ChunkedBody<T> permits PageBody, NdjsonBody {
     final PagedList<T> list;
     private @Nullable PageKey after;
     private long remaining;
+    private long scanBudget;
     private int rowsPerChunk = QueryParameters.MAX_LIMIT;
     private boolean started;
     private boolean finished;
 
-    ChunkedBody(PagedList<T> list, @Nullable PageKey after, long limit) {
+    ChunkedBody(PagedList<T> list, @Nullable PageKey after, long limit, long maxScanned) {
         this.list = list;
+        scanBudget = maxScanned;
         this.after = after;
         remaining = limit;
     }
@@ -50,11 +53,12 @@ public abstract sealed class ChunkedBody<T> permits PageBody, NdjsonBody {
         return finished;
     }
 
-    /** The most items that the next chunk can hold. */
+    /** The most items that the next chunk is made from. */
     int rows() {
-        return (int) Math.min(remaining, rowsPerChunk);
+        return (int) Math.min(list.filter() == null ? remaining : scanBudget, rowsPerChunk);
     }
 
+    /** Empty if the list goes on and its filter passed none of the items read. */
     public CompletionStage<ByteBuf> next(BooleanSupplier maySlice) {
         // The extra row tells whether the list goes on.
         return list.source().read(after, rows() + 1, maySlice).thenApply(this::chunk);
@@ -64,18 +68,27 @@ public abstract sealed class ChunkedBody<T> permits PageBody, NdjsonBody {
         ByteArrayBuilder bytes = new ByteArrayBuilder(Math.min(256 * (items.size() + 1), CHUNK_BYTES));
         try (JsonGenerator json = JsonEventWriter.JSON.createGenerator(bytes).setRootValueSeparator(null)) {
             json.writeRaw(prefix(!started));
-            int written = 0;
+            Predicate<T> filter = list.filter();
             int most = Math.min(items.size(), rows());
-            while (written < most && bytes.size() + json.getOutputBuffered() < CHUNK_BYTES) {
-                writeItem(json, items.get(written), !started && written == 0);
-                written++;
+            int scanned = 0;
+            while (scanned < most && remaining > 0 && bytes.size() + json.getOutputBuffered() < CHUNK_BYTES) {
+                T item = items.get(scanned++);
+                if (filter == null || filter.test(item)) {
+                    writeItem(json, item, !started);
+                    started = true;
+                    remaining--;
+                }
             }
-            advance(items, written);
+            rowsPerChunk = scanned < most ? scanned : Math.min(scanned + scanned / 8 + 1, QueryParameters.MAX_LIMIT);
+            advance(items, scanned);
             if (finished) {
                 json.writeRaw(suffix(after));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+        if (!started && !finished) {
+            return Unpooled.EMPTY_BUFFER;
         }
         ByteBuf chunk = Unpooled.wrappedBuffer(bytes.toByteArray());
         return finished ? chunk : chunk.writerIndex(chunk.writerIndex() - withheldBytes());
@@ -87,12 +100,10 @@ public abstract sealed class ChunkedBody<T> permits PageBody, NdjsonBody {
         json.writeEndObject();
     }
 
-    private void advance(List<T> items, int written) {
-        boolean more = written < items.size();
-        after = more ? list.kind().between().apply(items.get(written - 1), items.get(written)) : null;
-        rowsPerChunk = written < rows() ? written : Math.min(written + written / 8 + 1, QueryParameters.MAX_LIMIT);
-        remaining -= written;
-        started = true;
-        finished = !more || remaining == 0;
+    private void advance(List<T> items, int scanned) {
+        boolean more = scanned < items.size();
+        after = more ? list.kind().between().apply(items.get(scanned - 1), items.get(scanned)) : null;
+        scanBudget -= scanned;
+        finished = !more || remaining == 0 || scanBudget == 0;
     }
 }

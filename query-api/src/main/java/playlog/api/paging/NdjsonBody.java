@@ -10,7 +10,7 @@ public final class NdjsonBody<T> extends ChunkedBody<T> {
     private static final String LINE_END = "}\n";
 
     public NdjsonBody(PagedList<T> list, @Nullable PageKey after) {
-        super(list, after, Long.MAX_VALUE);
+        super(list, after, Long.MAX_VALUE, Long.MAX_VALUE);
     }
 
     @Override

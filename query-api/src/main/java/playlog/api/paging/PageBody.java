@@ -7,8 +7,11 @@ import playlog.cassandra.select.PageKey;
 
 /** A JSON object with up to {@code limit} items and the cursor to those after them. */
 public final class PageBody<T> extends ChunkedBody<T> {
+    /** A filtered page ends, however short, when it has read this many items. */
+    public static final int MAX_SCANNED = 10_000;
+
     public PageBody(PagedList<T> list, @Nullable PageKey after, int limit) {
-        super(list, after, limit);
+        super(list, after, limit, MAX_SCANNED);
     }
 
     @Override
@@ -26,7 +29,7 @@ public final class PageBody<T> extends ChunkedBody<T> {
 
     @Override
     String suffix(@Nullable PageKey next) {
-        return next == null ? "]}" : "],\"next_cursor\":\"" + Cursor.encode(list.name(), next) + "\"}";
+        return next == null ? "]}" : "],\"next_cursor\":\"" + Cursor.encode(list.cursorScope(), next) + "\"}";
     }
 
     @Override

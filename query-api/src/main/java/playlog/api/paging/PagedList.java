@@ -6,8 +6,10 @@ import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import playlog.cassandra.catalog.TrackWithGenre;
+import playlog.cassandra.plays.PlayOrder;
 import playlog.cassandra.select.PageKey;
 import playlog.format.Field;
 import playlog.format.json.JsonEventWriter;
@@ -18,9 +20,24 @@ import playlog.model.UserId;
 /**
  * One list that a client can page through.
  *
- * @param name tells this list's cursors from those of any other
+ * @param name what is read: the key in bulkheads
+ * @param reversed whether the source reads against the table's order
+ * @param filter the source's items that belong to the list, or null for all
  */
-public record PagedList<T>(String name, Kind<T> kind, Source<T> source) {
+public record PagedList<T>(
+        String name,
+        Kind<T> kind,
+        Source<T> source,
+        boolean reversed,
+        @Nullable Predicate<T> filter) {
+    public PagedList(String name, Kind<T> kind, Source<T> source) {
+        this(name, kind, source, false, null);
+    }
+
+    /** Tells this list's cursors from those of any other. */
+    String cursorScope() {
+        return reversed ? name + " reversed" : name;
+    }
 
     public interface Source<T> {
         /**
@@ -42,23 +59,20 @@ public record PagedList<T>(String name, Kind<T> kind, Source<T> source) {
      * @param between a page key at or after the first item and before the second
      */
     public record Kind<T>(String key, ItemWriter<T> writer, BiFunction<T, T, PageKey> between) {
-        public static final Kind<Play> PLAYS =
-                new Kind<>("plays", (json, play) -> new JsonEventWriter(json).item(play), Kind::betweenPlays);
 
         public static final Kind<Album> ALBUMS = new Kind<>(
                 "albums", (json, album) -> new JsonEventWriter(json).item(album), (last, _) -> PageKey.of(last));
         public static final Kind<TrackWithGenre> TRACKS =
                 new Kind<>("tracks", Kind::writeTrack, (last, _) -> PageKey.of(last.track()));
 
-        /** Plays as they would be published. The tables have only the user's key, so the id comes from the request. */
-        public static Kind<Play> playEventsOf(UserId user) {
-            return new Kind<>(
-                    "plays", (json, play) -> new JsonEventWriter(json).event(play.withUser(user)), Kind::betweenPlays);
+        public static Kind<Play> plays(PlayOrder order) {
+            return new Kind<>("plays", (json, play) -> new JsonEventWriter(json).item(play), order::between);
         }
 
-        /** Unless two plays share a timestamp, the time is enough, which keeps cursors short and titles out of URLs. */
-        private static PageKey betweenPlays(Play last, Play next) {
-            return last.timestamp().equals(next.timestamp()) ? PageKey.of(last) : PageKey.before(last.timestamp());
+        /** Plays as they would be published. The tables have only the user's key, so the id comes from the request. */
+        public static Kind<Play> playEventsOf(UserId user, PlayOrder order) {
+            return new Kind<>(
+                    "plays", (json, play) -> new JsonEventWriter(json).event(play.withUser(user)), order::between);
         }
 
         private static void writeTrack(JsonGenerator json, TrackWithGenre item) throws IOException {

@@ -19,7 +19,15 @@ public record Responder(HttpServerResponse response, ReadBulkheads bulkheads) {
     public static final String NDJSON = "application/x-ndjson";
 
     public Mono<Void> json(ByteBuf body) {
-        return send(JsonBody.TYPE, body);
+        int bytes = body.readableBytes();
+        if (bytes <= ChunkedBody.CHUNK_BYTES) {
+            return send(JsonBody.TYPE, body);
+        }
+        // Clients that are slow to read such bodies would otherwise fill the heap with them.
+        if (!bulkheads.largeBodies().tryAcquire(bytes)) {
+            throw Problem.overloaded();
+        }
+        return send(JsonBody.TYPE, body).doFinally(_ -> bulkheads.largeBodies().release(bytes));
     }
 
     /** Sends the only item that the read of this key finds, or a 404. */
@@ -37,18 +45,20 @@ public record Responder(HttpServerResponse response, ReadBulkheads bulkheads) {
     }
 
     public <T> Mono<Void> page(PagedList<T> list, QueryParameters query) {
-        return sendChunks(JsonBody.TYPE, new PageBody<>(list, Cursor.requested(query, list.name()), query.limit()));
+        return sendChunks(
+                JsonBody.TYPE, new PageBody<>(list, Cursor.requested(query, list.cursorScope()), query.limit()));
     }
 
     public <T> Mono<Void> export(PagedList<T> list, QueryParameters query) {
         // An export has no limit, but a malformed one is still a mistake to point out.
         query.limit();
-        return sendChunks(NDJSON, new NdjsonBody<>(list, Cursor.requested(query, list.name())));
+        return sendChunks(NDJSON, new NdjsonBody<>(list, Cursor.requested(query, list.cursorScope())));
     }
 
     private Mono<Void> sendChunks(String type, ChunkedBody<?> body) {
         return bulkheads
                 .admit(body.list.name(), body.rows(), body::next)
+                .flatMap(chunk -> chunk.isReadable() || body.isFinished() ? Mono.just(chunk) : nextChunk(body))
                 .flatMap(first -> body.isFinished() ? send(type, first) : stream(type, first, body));
     }
 
@@ -66,11 +76,18 @@ public record Responder(HttpServerResponse response, ReadBulkheads bulkheads) {
         if (response.method().equals(HttpMethod.HEAD)) {
             return headers;
         }
-        Mono<Void> rest = Mono.defer(() -> bulkheads.readmit(body.list.name(), body.rows(), body::next))
+        Mono<Void> rest = nextChunk(body)
                 .flatMap(this::write)
                 .repeat(() -> !body.isFinished())
                 .then();
         return headers.then(Mono.defer(() -> write(first))).then(rest);
+    }
+
+    /** Reads on for as long as the list's filter passes nothing. */
+    private Mono<ByteBuf> nextChunk(ChunkedBody<?> body) {
+        return Mono.defer(() -> bulkheads.readmit(body.list.name(), body.rows(), body::next))
+                .filter(chunk -> chunk.isReadable() || body.isFinished())
+                .repeatWhenEmpty(attempts -> attempts);
     }
 
     private Mono<Void> write(ByteBuf chunk) {

@@ -32,27 +32,29 @@ paths:
   /v1/users/{id}/plays:
     get:
       operationId: listPlays
-      summary: A user's plays, newest first (Q9)
+      summary: A user's plays (Q9)
       description: |
         Following `next_cursor` yields, exactly once, every play stored before the first page and not since removed.
-        `month`, `from` and `to` can be combined; a play must match all that are given.
+        A play must match every time and filter that is given. A filtered page reads at most 10,000 plays, so it may be
+        short, or empty, and still have a `next_cursor`.
 
         With `Accept: application/x-ndjson` the answer is every matching play, whatever `limit` says. A failure midway
         closes the connection without the final chunk.
       parameters:
         - $ref: "#/components/parameters/Id"
-        - name: month
+        - $ref: "#/components/parameters/Month"
+        - $ref: "#/components/parameters/Year"
+        - $ref: "#/components/parameters/From"
+        - $ref: "#/components/parameters/To"
+        - $ref: "#/components/parameters/Zone"
+        - $ref: "#/components/parameters/PerformerFilter"
+        - $ref: "#/components/parameters/AlbumFilter"
+        - $ref: "#/components/parameters/TitleFilter"
+        - $ref: "#/components/parameters/TrackIdFilter"
+        - name: order
           in: query
-          description: Only plays of this UTC month.
-          schema: {$ref: "#/components/schemas/Month"}
-        - name: from
-          in: query
-          description: Only plays at or after this timestamp or UTC date.
-          schema: {type: string, example: "2020-09-15"}
-        - name: to
-          in: query
-          description: Only plays before this timestamp or UTC date.
-          schema: {type: string, example: "2020-09-15T21:13:13Z"}
+          description: Newest first, or oldest first.
+          schema: {type: string, enum: [desc, asc], default: desc}
         - $ref: "#/components/parameters/Limit"
         - $ref: "#/components/parameters/Cursor"
       responses:
@@ -78,20 +80,62 @@ paths:
   /v1/users/{id}/summary:
     get:
       operationId: getSummary
-      summary: A user's month in totals and top lists
-      description: A month with more than 250,000 different tracks or albums is a 422.
+      summary: A user's plays in totals and top lists
+      description: |
+        Give one of `month`, `year`, `from` with `to`, and `all`. The default is the current month.
+        More than 250,000 different tracks or albums are a 422.
       parameters:
         - $ref: "#/components/parameters/Id"
-        - name: month
+        - $ref: "#/components/parameters/Month"
+        - $ref: "#/components/parameters/Year"
+        - $ref: "#/components/parameters/From"
+        - $ref: "#/components/parameters/To"
+        - $ref: "#/components/parameters/Zone"
+        - $ref: "#/components/parameters/PerformerFilter"
+        - $ref: "#/components/parameters/AlbumFilter"
+        - $ref: "#/components/parameters/TitleFilter"
+        - $ref: "#/components/parameters/TrackIdFilter"
+        - {name: all, in: query, description: The whole history., schema: {type: boolean, enum: [true]}}
+        - name: top
           in: query
-          description: The UTC month. Unless given, the current one.
-          schema: {$ref: "#/components/schemas/Month"}
+          description: The length of the top lists. More than 100 is lowered to that.
+          schema: {type: integer, minimum: 1, default: 10}
       responses:
         "200":
           description: The summary.
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Summary"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /v1/users/{id}/recent:
+    get:
+      operationId: listRecent
+      summary: The latest play of each track, album or performer
+      description: It looks back over the user's newest 1,000 plays.
+      parameters:
+        - $ref: "#/components/parameters/Id"
+        - {name: of, in: query, schema: {type: string, enum: [tracks, albums, performers], default: tracks}}
+        - name: limit
+          in: query
+          description: The most items. More than 50 is lowered to that.
+          schema: {type: integer, minimum: 1, default: 10}
+      responses:
+        "200":
+          description: |
+            The plays, newest first. `now_playing` is the newest play, while it has no `played_ms` and its `length` has
+            not passed.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [recent]
+                properties:
+                  recent: {type: array, maxItems: 50, items: {$ref: "#/components/schemas/Play"}}
+                  now_playing: {$ref: "#/components/schemas/Play"}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
@@ -217,6 +261,51 @@ components:
       required: true
       description: A UUID, or in a keyspace with text ids any text of up to 256 bytes, percent-encoded.
       schema: {type: string, minLength: 1}
+    Month:
+      name: month
+      in: query
+      description: Only plays of this month in `tz`.
+      schema: {$ref: "#/components/schemas/Month"}
+    Year:
+      name: year
+      in: query
+      description: Only plays of this year in `tz`.
+      schema: {type: string, pattern: "^\\d{4}$", example: "2020"}
+    From:
+      name: from
+      in: query
+      description: Only plays at or after this timestamp, or this date in `tz`.
+      schema: {type: string, example: "2020-09-15"}
+    To:
+      name: to
+      in: query
+      description: Only plays before this timestamp, or this date in `tz`.
+      schema: {type: string, example: "2020-09-15T21:13:13Z"}
+    Zone:
+      name: tz
+      in: query
+      description: An IANA time zone.
+      schema: {type: string, default: UTC, example: America/Los_Angeles}
+    PerformerFilter:
+      name: performer
+      in: query
+      description: Only plays with exactly this performer.
+      schema: {$ref: "#/components/schemas/Text"}
+    AlbumFilter:
+      name: album_title
+      in: query
+      description: Only plays with exactly this album title.
+      schema: {$ref: "#/components/schemas/Text"}
+    TitleFilter:
+      name: title
+      in: query
+      description: Only plays with exactly this title.
+      schema: {$ref: "#/components/schemas/Text"}
+    TrackIdFilter:
+      name: track_id
+      in: query
+      description: Only plays with exactly this track id.
+      schema: {$ref: "#/components/schemas/Text"}
     Limit:
       name: limit
       in: query
@@ -326,18 +415,41 @@ components:
         genre: {type: string, description: "The album's genre, in Q7 only."}
     Summary:
       type: object
-      description: Plays known to be under 30 s count towards the totals but not the top lists. Ties go by name.
-      required: [month, plays, listening_ms, days, top_performers, top_albums, top_tracks]
+      description: |
+        Skips count towards the totals and the times, but not the top lists or the numbers of different names. Ties go by
+        name. `month` is there when the summary is of a month.
+      required: [tz, plays, listening_ms, skips, performers, albums, tracks, months, days, hours,
+                 top_performers, top_albums, top_tracks]
       properties:
         month: {$ref: "#/components/schemas/Month"}
+        tz: {type: string, description: "The zone of the months, days and hours."}
         plays: {type: integer, minimum: 0}
         listening_ms:
           type: integer
           format: int64
           description: The sum over all plays of `played_ms`, else `length`, else 0.
+        skips: {type: integer, minimum: 0, description: "Plays whose `played_ms`, else `length`, is under 30 s."}
+        performers: {type: integer, minimum: 0}
+        albums: {type: integer, minimum: 0}
+        tracks: {type: integer, minimum: 0}
+        months:
+          type: array
+          description: The months that have plays, in order.
+          items:
+            type: object
+            required: [month, plays]
+            properties:
+              month: {$ref: "#/components/schemas/Month"}
+              plays: {$ref: "#/components/schemas/Count"}
+        hours:
+          type: array
+          description: The plays that began in each hour of the day, from midnight.
+          minItems: 24
+          maxItems: 24
+          items: {type: integer, minimum: 0}
         days:
           type: array
-          description: The UTC days that have plays, in order.
+          description: The days that have plays, in order.
           items:
             type: object
             required: [date, plays]
@@ -346,7 +458,7 @@ components:
               plays: {$ref: "#/components/schemas/Count"}
         top_performers:
           type: array
-          maxItems: 10
+          maxItems: 100
           items:
             type: object
             required: [performer, plays]
@@ -355,7 +467,7 @@ components:
               plays: {$ref: "#/components/schemas/Count"}
         top_albums:
           type: array
-          maxItems: 10
+          maxItems: 100
           items:
             type: object
             required: [album_title, plays]
@@ -366,7 +478,7 @@ components:
               plays: {$ref: "#/components/schemas/Count"}
         top_tracks:
           type: array
-          maxItems: 10
+          maxItems: 100
           items:
             type: object
             description: A track without a title has its id instead.

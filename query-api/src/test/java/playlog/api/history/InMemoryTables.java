@@ -8,14 +8,16 @@ import java.time.Instant;
 import java.time.YearMonth;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.CompletionStage;
-import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import playlog.api.paging.PagedList;
+import playlog.cassandra.plays.PlayOrder;
 import playlog.cassandra.select.PageKey;
 import playlog.model.MonthBucket;
 import playlog.model.Play;
@@ -38,12 +40,20 @@ public final class InMemoryTables {
 
     public final NavigableSet<Play> plays = new TreeSet<>(Comparator.comparing(PageKey::of, ASCENDING.reversed()));
     private final NavigableSet<YearMonth> months = new TreeSet<>(Comparator.reverseOrder());
-    private final HistoryReader history;
+    private final Map<PlayOrder, HistoryReader> readers = new EnumMap<>(PlayOrder.class);
     private int reads;
 
     InMemoryTables(Instant now, Collection<Play> stored) {
         stored.forEach(this::add);
-        history = new HistoryReader(this::readPlays, this::readMonths, Clock.fixed(now, UTC));
+        for (PlayOrder order : PlayOrder.values()) {
+            readers.put(
+                    order,
+                    new HistoryReader(
+                            order,
+                            (bucket, after, last, count, _) -> readPlays(order, bucket, after, last, count),
+                            (_, first, count, _) -> readMonths(order, first, count),
+                            Clock.fixed(now, UTC)));
+        }
     }
 
     public InMemoryTables(Collection<Play> stored) {
@@ -67,7 +77,15 @@ public final class InMemoryTables {
     }
 
     public PagedList.Source<Play> source(TimeRange range) {
-        return (after, count, maySlice) -> history.read(USER, range, after, count, maySlice);
+        return reader(PlayOrder.DESC).source(USER, range);
+    }
+
+    HistoryReader reader(PlayOrder order) {
+        return readers.get(order);
+    }
+
+    NavigableSet<Play> inOrder(PlayOrder order) {
+        return order == PlayOrder.DESC ? plays : plays.descendingSet();
     }
 
     /** The number of reads since the last call. */
@@ -77,20 +95,21 @@ public final class InMemoryTables {
         return taken;
     }
 
-    private CompletionStage<List<Play>> readPlays(
-            MonthBucket bucket, PageKey after, Instant from, int count, BooleanSupplier maySlice) {
+    private synchronized CompletionStage<List<Play>> readPlays(
+            PlayOrder order, MonthBucket bucket, PageKey after, Instant last, int count) {
         reads++;
-        return completedStage(plays.stream()
+        int sign = order == PlayOrder.ASC ? 1 : -1;
+        return completedStage(inOrder(order).stream()
                 .filter(play -> play.bucket().equals(bucket))
-                .filter(play -> ASCENDING.compare(PageKey.of(play), after) < 0)
-                .filter(play -> !play.timestamp().isBefore(from))
+                .filter(play -> Integer.signum(ASCENDING.compare(PageKey.of(play), after)) == sign)
+                .filter(play -> Integer.signum(play.timestamp().compareTo(last)) != sign)
                 .limit(count)
                 .toList());
     }
 
-    private CompletionStage<List<YearMonth>> readMonths(
-            UUID user, YearMonth newest, int count, BooleanSupplier maySlice) {
+    private synchronized CompletionStage<List<YearMonth>> readMonths(PlayOrder order, YearMonth first, int count) {
         reads++;
-        return completedStage(months.tailSet(newest).stream().limit(count).toList());
+        return completedStage((order == PlayOrder.DESC ? months : months.descendingSet())
+                .tailSet(first).stream().limit(count).toList());
     }
 }

@@ -13,9 +13,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntSupplier;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -31,6 +33,7 @@ import playlog.api.paging.NdjsonBody;
 import playlog.api.paging.PageBody;
 import playlog.api.paging.PagedList;
 import playlog.api.paging.PagedList.Kind;
+import playlog.cassandra.plays.PlayOrder;
 import playlog.cassandra.select.PageKey;
 import playlog.format.EventRules;
 import playlog.format.Field;
@@ -52,20 +55,18 @@ class PagingTest {
             @ForAll("instants") Instant one,
             @ForAll("instants") Instant other,
             @ForAll boolean everything,
+            @ForAll PlayOrder order,
             @ForAll @IntRange(min = 1, max = 30) int limit) {
         var tables = new InMemoryTables(stored);
         var range = everything ? ALL_TIME : new TimeRange(one, other);
-        List<Play> expected = tables.plays.stream()
+        List<Play> expected = tables.inOrder(order).stream()
                 .filter(play -> !play.timestamp().isBefore(range.from())
                         && play.timestamp().isBefore(range.to()))
                 .toList();
 
         // The second time, the user may be known as dormant.
         for (int time = 0; time < 2; time++) {
-            List<Page> pages = new ArrayList<>(List.of(page(tables, range, null, limit)));
-            while (pages.getLast().next() != null) {
-                pages.add(page(tables, range, pages.getLast().next(), limit));
-            }
+            List<Page> pages = pages(pagedList(tables, range, order, null), limit);
             assertThat(pages.stream().flatMap(page -> page.plays().stream())).containsExactlyElementsOf(expected);
             assertThat(pages).hasSize(Math.max(1, (expected.size() + limit - 1) / limit));
         }
@@ -75,6 +76,7 @@ class PagingTest {
     void changesBetweenPagesNeitherRepeatNorHideOtherPlays(
             @ForAll("histories") List<Play> stored,
             @ForAll("histories") List<Play> late,
+            @ForAll PlayOrder order,
             @ForAll @IntRange(min = 1, max = 5) int limit) {
         var tables = new InMemoryTables(stored);
         List<Play> expected = List.copyOf(tables.plays);
@@ -85,7 +87,7 @@ class PagingTest {
         List<Play> seen = new ArrayList<>();
         PageKey next = null;
         do {
-            Page page = page(tables, ALL_TIME, next, limit);
+            Page page = page(pagedList(tables, ALL_TIME, order, null), next, limit);
             seen.addAll(page.plays());
             next = page.next();
             page.plays().forEach(tables.plays::remove);
@@ -95,6 +97,46 @@ class PagingTest {
         } while (next != null);
 
         assertThat(seen).doesNotHaveDuplicates().containsAll(expected);
+    }
+
+    @Property(seed = "3", tries = 300)
+    void filteredPagesHoldTheMatchingPlaysOfALocalYearOrMonth(
+            @ForAll("crowdedHistories") List<Play> stored,
+            @ForAll("zones") ZoneId zone,
+            @ForAll("periods") String period,
+            @ForAll("filters") Map<String, String> filters,
+            @ForAll PlayOrder order,
+            @ForAll @IntRange(min = 1, max = 9) int limit) {
+        var tables = new InMemoryTables(stored);
+        var query = Histories.query("tz=" + zone + (period.contains("-") ? "&month=" : "&year=") + period, filters);
+
+        List<Page> pages =
+                pages(pagedList(tables, TimeRange.requested(query), order, PlayFilter.requested(query)), limit);
+
+        assertThat(pages.stream().flatMap(page -> page.plays().stream()))
+                .containsExactlyElementsOf(tables.inOrder(order).stream()
+                        .filter(play -> play.timestamp().atZone(zone).toString().startsWith(period)
+                                && Histories.matches(play, filters))
+                        .toList());
+        assertThat(pages).allMatch(page -> page.plays().size() <= limit);
+    }
+
+    @Example
+    void aFilteredPageStopsAfterTenThousandPlaysAndAnExportGoesOn() {
+        var tables = new InMemoryTables(series("2024-01-01T00:00:00Z", 2 * PageBody.MAX_SCANNED, "Time"));
+        List<Play> rare = List.of(
+                InMemoryTables.play(Instant.parse("2024-01-02T00:00:01Z"), "Rare"),
+                InMemoryTables.play(Play.EARLIEST, "Rare"));
+        rare.forEach(tables::add);
+        var filter = new PlayFilter(null, null, "Rare", null);
+
+        assertThat(pages(pagedList(tables, ALL_TIME, PlayOrder.DESC, filter), 50))
+                .map(Page::plays)
+                .containsExactly(List.of(), rare.subList(0, 1), rare.subList(1, 2));
+        assertThat(String.join("", all(export(tables, filter))))
+                .isEqualTo(rare.stream()
+                        .map(play -> new String(JsonEventWriter.toJson(play), UTF_8) + "\n")
+                        .collect(joining()));
     }
 
     @Example
@@ -132,7 +174,7 @@ class PagingTest {
     void aPageOfLongTextsComesWholeInBoundedChunks() {
         var tables = new InMemoryTables(series("2024-05-01T00:00:00Z", 150, LONGEST));
 
-        assertThat(all(new PageBody<>(pagedList(tables, ALL_TIME, Kind.PLAYS), null, 100)))
+        assertThat(all(new PageBody<>(pagedList(tables, ALL_TIME, PlayOrder.DESC, null), null, 100)))
                 .hasSizeGreaterThan(3)
                 .allSatisfy(chunk -> assertThat(chunk.length()).isLessThan(ChunkedBody.CHUNK_BYTES + 13_000));
         Page first = page(tables, ALL_TIME, null, 100);
@@ -144,8 +186,7 @@ class PagingTest {
     void anExportEndsAtALineEndOnlyWhenItIsComplete() {
         var tables = new InMemoryTables(series("2024-03-31T12:00:00Z", 2500, "Time"));
 
-        List<String> chunks = all(new NdjsonBody<>(
-                pagedList(tables, ALL_TIME, Kind.playEventsOf(new UserId(InMemoryTables.USER))), null));
+        List<String> chunks = all(export(tables, null));
 
         assertThat(chunks).hasSize(3);
         assertThat(chunks.subList(0, 2)).allSatisfy(chunk -> assertThat(chunk).endsWith("\"Time\""));
@@ -158,7 +199,7 @@ class PagingTest {
     @Example
     void aPageStaysValidWhenItsRestIsDeletedMidway() throws IOException {
         var tables = new InMemoryTables(series("2024-05-01T00:00:00Z", 100, LONGEST));
-        ChunkedBody<Play> body = new PageBody<>(pagedList(tables, ALL_TIME, Kind.PLAYS), null, 100);
+        ChunkedBody<Play> body = new PageBody<>(pagedList(tables, ALL_TIME, PlayOrder.DESC, null), null, 100);
 
         String first = next(body);
         tables.plays.clear();
@@ -188,12 +229,43 @@ class PagingTest {
                 .ofMaxSize(80);
     }
 
+    @Provide
+    Arbitrary<List<Play>> crowdedHistories() {
+        return Histories.histories();
+    }
+
+    @Provide
+    Arbitrary<ZoneId> zones() {
+        return Histories.zones();
+    }
+
+    @Provide
+    Arbitrary<Map<String, String>> filters() {
+        return Histories.filters();
+    }
+
+    @Provide
+    Arbitrary<String> periods() {
+        return Arbitraries.of("2023", "2024", "2023-10", "2023-11", "2023-12", "2024-03", "2024-04");
+    }
+
     private record Page(List<Play> plays, PageKey next) {}
 
+    private static List<Page> pages(PagedList<Play> list, int limit) {
+        List<Page> pages = new ArrayList<>(List.of(page(list, null, limit)));
+        while (pages.getLast().next() != null) {
+            pages.add(page(list, pages.getLast().next(), limit));
+        }
+        return pages;
+    }
+
     private static Page page(InMemoryTables tables, TimeRange range, PageKey after, int limit) {
+        return page(pagedList(tables, range, PlayOrder.DESC, null), after, limit);
+    }
+
+    private static Page page(PagedList<Play> list, PageKey after, int limit) {
         try {
-            JsonNode page = new ObjectMapper()
-                    .readTree(String.join("", all(new PageBody<>(pagedList(tables, range, Kind.PLAYS), after, limit))));
+            JsonNode page = new ObjectMapper().readTree(String.join("", all(new PageBody<>(list, after, limit))));
             List<Play> plays = new ArrayList<>();
             for (JsonNode item : page.get("plays")) {
                 RawFields fields = JsonEventReader.read(item.toString().getBytes(UTF_8));
@@ -207,8 +279,15 @@ class PagingTest {
         }
     }
 
-    private static PagedList<Play> pagedList(InMemoryTables tables, TimeRange range, Kind<Play> kind) {
-        return new PagedList<>("list", kind, tables.source(range));
+    private static PagedList<Play> pagedList(
+            InMemoryTables tables, TimeRange range, PlayOrder order, PlayFilter filter) {
+        return new PagedList<>(
+                "list", Kind.plays(order), tables.reader(order).source(InMemoryTables.USER, range), false, filter);
+    }
+
+    private static ChunkedBody<Play> export(InMemoryTables tables, PlayFilter filter) {
+        var kind = Kind.playEventsOf(new UserId(InMemoryTables.USER), PlayOrder.DESC);
+        return new NdjsonBody<>(new PagedList<>("list", kind, tables.source(ALL_TIME), false, filter), null);
     }
 
     private static List<String> all(ChunkedBody<Play> body) {

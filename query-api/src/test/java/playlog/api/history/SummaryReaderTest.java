@@ -1,6 +1,7 @@
 package playlog.api.history;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.ZoneOffset.UTC;
 import static java.util.concurrent.CompletableFuture.completedStage;
 import static java.util.concurrent.CompletableFuture.failedStage;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,11 +10,15 @@ import static org.awaitility.Awaitility.await;
 import static playlog.api.history.SummaryReader.ORDINARY_PLAYS;
 import static playlog.api.history.SummaryReader.ROWS_PER_READ;
 
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.YearMonth;
 import java.util.List;
+import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -26,9 +31,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import playlog.api.http.ReadBulkheads;
-import playlog.api.paging.PagedList;
-import playlog.api.paging.PagedList.Kind;
 import playlog.api.paging.PagedList.Source;
+import playlog.cassandra.plays.PlayOrder;
 import playlog.cassandra.select.TooManyTombstonesException;
 import playlog.model.MonthBucket;
 import playlog.model.Play;
@@ -57,10 +61,9 @@ class SummaryReaderTest {
 
     @Test
     void aMonthOfTooManyDifferentTracksIsRefused() {
-        assertThat(summary("user", month(MonthSummary.MAX_DISTINCT)).block(SOON))
-                .contains("\"plays\":250000,");
-        assertThatThrownBy(() ->
-                        summary("user", month(MonthSummary.MAX_DISTINCT + 1)).block(SOON))
+        assertThat(summary("user", month(Summary.MAX_DISTINCT)).block(SOON)).contains("\"plays\":250000,");
+        assertThatThrownBy(
+                        () -> summary("user", month(Summary.MAX_DISTINCT + 1)).block(SOON))
                 .hasMessageContaining("more than 250,000 different tracks");
     }
 
@@ -78,6 +81,39 @@ class SummaryReaderTest {
 
         resume.complete(null);
         assertThat(large).allSatisfy(summary -> assertThat(summary).succeedsWithin(SOON));
+    }
+
+    @Test
+    void monthsAreReadSideBySide() {
+        var resume = new CompletableFuture<Void>();
+        var restOfNewest = new CompletableFuture<List<Play>>();
+        Set<YearMonth> reading = ConcurrentHashMap.newKeySet();
+        List<YearMonth> months = List.of(MONTH, MONTH.minusMonths(1), MONTH.minusMonths(2));
+        var history = new HistoryReader(
+                PlayOrder.DESC,
+                (bucket, after, _, count, maySlice) -> {
+                    if (bucket.month().equals(MONTH)) {
+                        return after.key().title().isEmpty()
+                                ? month(ROWS_PER_READ).read(null, count, maySlice)
+                                : restOfNewest;
+                    }
+                    reading.add(bucket.month());
+                    return resume.thenApply(
+                            _ -> List.of(InMemoryTables.play(MonthBucket.startOf(bucket.month()), "Time")));
+                },
+                (_, _, _, _) -> completedStage(months),
+                Clock.fixed(START, UTC));
+        var query = new SummaryQuery(TimeRange.ALL, null, UTC, PlayFilter.NONE, 10);
+
+        var summary = new SummaryReader(bulkheads, history, InMemoryTables.USER, query)
+                .read()
+                .toFuture();
+
+        restOfNewest.complete(List.of());
+
+        await().until(() -> reading.size() == 2);
+        resume.complete(null);
+        assertThat(summary.join().toString(UTF_8)).contains("\"plays\":1002,");
     }
 
     @Test
@@ -115,7 +151,14 @@ class SummaryReaderTest {
     }
 
     private Mono<String> summary(String user, Source<Play> plays) {
-        return new SummaryReader(bulkheads, new PagedList<>(user, Kind.PLAYS, plays), MONTH)
+        var history = new HistoryReader(
+                PlayOrder.DESC,
+                (_, after, _, count, maySlice) -> plays.read(
+                        after.timestamp().isBefore(START.plus(Duration.ofDays(1))) ? after : null, count, maySlice),
+                (_, _, _, _) -> completedStage(List.of(MONTH)),
+                Clock.systemUTC());
+        var query = new SummaryQuery(TimeRange.of(MONTH, UTC), MONTH, UTC, PlayFilter.NONE, 10);
+        return new SummaryReader(bulkheads, history, UUID.nameUUIDFromBytes(user.getBytes(UTF_8)), query)
                 .read()
                 .map(json -> json.toString(UTF_8));
     }

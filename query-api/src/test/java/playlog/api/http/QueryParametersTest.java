@@ -20,7 +20,7 @@ import playlog.api.paging.Cursor;
 import playlog.format.Field;
 
 class QueryParametersTest {
-    private static final List<String> KNOWN = List.of("limit", "month", "from", "to", "cursor", "title", "year");
+    private static final List<String> KNOWN = List.of("limit", "month", "from", "to", "cursor", "title", "year", "tz");
 
     @ParameterizedTest
     @CsvSource({"'', 50", "limit=1, 1", "limit=007, 7", "limit=1001, 1000", "limit=99999999999999999999, 1000"})
@@ -75,6 +75,10 @@ class QueryParametersTest {
                 "to=2020-09-15T21:13:13",
                 "from=2021-01-01&to=2020-01-01",
                 "cursor=",
+                "tz=Mars/Olympus",
+                "tz=%2B02:00",
+                "tz=",
+                "year=24",
                 "title=+",
                 "title=100%",
                 "year=MCMLXVII"

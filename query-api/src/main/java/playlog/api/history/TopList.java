@@ -7,19 +7,16 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
+import playlog.api.history.Grouping.Name;
 
 /**
- * The ten most played names; a tie goes to the name that sorts first. Counts are kept under a 64-bit hash and only
- * the top ten keep their texts, so long names cost no memory. That is enough, because a name can only enter the top
- * ten at the moment it is counted.
+ * The most played names; a tie goes to the name that sorts first. Counts are kept under a 64-bit hash and only
+ * those in the list keep their texts, so long names cost no memory. That is enough, because a name can only enter the
+ * list at the moment it is counted.
  */
-final class TopTen {
-    private static final int SIZE = 10;
+final class TopList {
     private static final long FNV_BASIS = 0xcbf29ce484222325L;
     private static final long FNV_PRIME = 0x100000001b3L;
-
-    /** A performer, an album or a track. What does not apply or is unknown is empty or 0. */
-    record Name(String title, int year, String performer) {}
 
     record Entry(Name name, int plays) {}
 
@@ -32,14 +29,20 @@ final class TopTen {
     private final LongObjectHashMap<Integer> counts = new LongObjectHashMap<>();
     private final NavigableSet<Entry> entries = new TreeSet<>(ORDER);
 
+    private final int size;
+
+    TopList(int size) {
+        this.size = size;
+    }
+
     void count(Name name) {
         long key = hash(hash(FNV_BASIS + name.year(), name.title()), name.performer());
         int plays = requireNonNullElse(counts.get(key), 0) + 1;
         counts.put(key, Integer.valueOf(plays));
-        if (entries.size() < SIZE || plays >= entries.last().plays()) {
+        if (entries.size() < size || plays >= entries.last().plays()) {
             entries.remove(new Entry(name, plays - 1));
             entries.add(new Entry(name, plays));
-            if (entries.size() > SIZE) {
+            if (entries.size() > size) {
                 entries.pollLast();
             }
         }

@@ -9,20 +9,20 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
-import playlog.api.history.TopTen.Entry;
-import playlog.api.history.TopTen.Name;
+import playlog.api.history.Grouping.Name;
+import playlog.api.history.TopList.Entry;
 
-class TopTenTest {
+class TopListTest {
     @Property(seed = "1", tries = 300)
     void theEntriesAreTheFirstTenOfAFullSort(@ForAll @Size(max = 300) List<@IntRange(max = 39) Integer> played) {
         List<Name> names = played.stream()
                 .map(n -> new Name("t".repeat(n % 4), n / 4 % 2, "t".repeat(n / 8)))
                 .toList();
-        var topTen = new TopTen();
+        var list = new TopList(10);
 
-        names.forEach(topTen::count);
+        names.forEach(list::count);
 
-        assertThat(topTen.entries())
+        assertThat(list.entries())
                 .isEqualTo(names.stream()
                         .distinct()
                         .sorted(Comparator.comparingInt((Name name) -> -Collections.frequency(names, name))
