@@ -1,5 +1,7 @@
 package playlog.faults;
 
+import playlog.fixture.ClassArchive;
+
 import static org.awaitility.Awaitility.await;
 
 import java.io.UncheckedIOException;
@@ -70,6 +72,7 @@ final class FaultHarness implements AutoCloseable {
             String mapping) {
         this.nodes = nodes;
         kafka = brokers.getFirst();
+if (kafka == sharedKafka && nodes.getFirst() == sharedCassandra) { ClassArchive.createOnce(new TestServers(kafka.address(), sharedCassandra.address())); }
         deployment = new Deployment(
                 new TestServers(String.join(",", addresses(brokers)), String.join(",", addresses(nodes))));
         variables.forEach(deployment::with);

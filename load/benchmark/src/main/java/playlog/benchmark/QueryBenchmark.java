@@ -1,5 +1,13 @@
 package playlog.benchmark;
 
+import playlog.model.UserId;
+import java.time.Instant;
+
+import java.util.concurrent.Future;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.Executors;
+
 import static java.time.ZoneOffset.UTC;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -41,8 +49,13 @@ final class QueryBenchmark {
     private static final UUID DORMANT = new UUID(1, 2);
     private static final UUID NON_STOP = new UUID(1, 3);
     private static final UUID TENFOLD = new UUID(1, 4);
-    private static final YearMonth LONG_AGO = YearMonth.of(2012, 3);
-    private static final Pattern RATE = Pattern.compile("Requests/sec:\\s+([\\d.]+)");
+    private static final UUID YEAR = new UUID(1, 5);
+private static final UUID IN_SESSIONS = new UUID(1, 6);
+private static final List<UUID> LIFETIMES = List.of(new UUID(2, 0), new UUID(2, 1), new UUID(2, 2), new UUID(2, 3));
+private static final int LIFETIME_PLAYS = 250_000;
+private static final YearMonth LONG_AGO = YearMonth.of(2012, 3);
+    private static final String RARE_TITLE = "Rare";
+private static final Pattern RATE = Pattern.compile("Requests/sec:\\s+([\\d.]+)");
     private static final Pattern CURSOR = Pattern.compile("\"next_cursor\":\"([^\"]+)\"");
 
     record Result(
@@ -85,8 +98,11 @@ final class QueryBenchmark {
             note(name, wrk(path, 3));
         });
         Map<String, MedianAndRange> summaries = new LinkedHashMap<>();
-        summaries.put("14,880 plays", summaryMillis(NON_STOP, 30));
-        summaries.put("148,800 plays", summaryMillis(TENFOLD, 5));
+        summaries.put("a month of 14,880 plays", summaryMillis(summary(NON_STOP, "month=" + LONG_AGO), FULL_MONTH, 30));
+summaries.put("a month of 148,800 plays", summaryMillis(summary(TENFOLD, "month=" + LONG_AGO), 10 * FULL_MONTH, 5));
+summaries.put("a year of 15,000 plays", summaryMillis(summary(YEAR, "year=2020&tz=America/Los_Angeles"), 15_000, 30));
+summaries.put("a lifetime of 250,000 plays", summaryMillis(lifetime(0), LIFETIME_PLAYS, 5));
+note("Q9 first page beside 16 lifetime summaries", besideLifetimeSummaries());
         note("Q9 first page while ingesting", whileIngesting());
 
         Map<String, MedianAndRange> spreads = new LinkedHashMap<>();
@@ -109,7 +125,10 @@ final class QueryBenchmark {
         Map<String, String> paths = new LinkedHashMap<>();
         paths.put("Q9 page 10,000 plays deep", plays(NON_STOP) + "?limit=50" + cursor);
         paths.put("Q9 page of 1,000", plays(CURRENT) + "?limit=1000");
-        paths.put("Q8 user", "/v1/users/" + CURRENT);
+        paths.put("Q9 first page, oldest first", plays(YEAR) + "?order=asc");
+paths.put("Q9 page that filters 10,000 plays", plays(YEAR) + "?title=" + RARE_TITLE);
+for (String of : List.of("tracks", "albums", "performers")) { paths.put("Recent " + of + ", 10", "/v1/users/" + IN_SESSIONS + "/recent?of=" + of); }
+paths.put("Q8 user", "/v1/users/" + CURRENT);
         paths.put("Q1 performer", "/v1/performers?name=Band+7");
         paths.put("Q2 albums by performer, 10", "/v1/albums?performer=Band+7");
         paths.put("Q3 albums by title, 5", "/v1/albums?title=Album+7");
@@ -183,13 +202,35 @@ final class QueryBenchmark {
         }
     }
 
-    private MedianAndRange summaryMillis(UUID user, int times) {
-        List<Double> millis = new ArrayList<>();
-        for (int i = 0; i < 2 * times; i++) {
-            long start = System.nanoTime();
-            assertThat(api.get("/v1/users/" + user + "/summary?month=" + LONG_AGO)
-                            .statusCode())
-                    .isEqualTo(200);
+    /** Each of 16 clients asks again as soon as it has its summary. */
+private double besideLifetimeSummaries() {
+var done = new AtomicBoolean();
+List<Future<?>> clients = new ArrayList<>();
+double rate;
+try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+ for (int client = 0; client < 16; client++) {
+  String path = lifetime(client);
+  clients.add(threads.submit(() -> { while (!done.get()) { requirePlays(path, LIFETIME_PLAYS); } }));
+ }
+ try { rate = wrk(plays(CURRENT), 10); } finally { done.set(true); }
+}
+clients.forEach(Futures::getUnchecked);
+return rate;
+}
+
+private void requirePlays(String summary, int plays) {
+assertThat(api.get(summary).body()).contains("\"plays\":" + plays + ",\"listening_ms\"");
+}
+
+private static String lifetime(int client) { return summary(LIFETIMES.get(client % LIFETIMES.size()), "all=true&tz=America/Los_Angeles"); }
+
+private static String summary(UUID user, String query) { return "/v1/users/" + user + "/summary?" + query; }
+
+private MedianAndRange summaryMillis(String path, int plays, int times) {
+List<Double> millis = new ArrayList<>();
+for (int i = 0; i < 2 * times; i++) {
+long start = System.nanoTime();
+requirePlays(path, plays);
             millis.add((System.nanoTime() - start) / 1e6);
         }
         return MedianAndRange.of(millis.subList(times, millis.size()), value -> value);
@@ -205,7 +246,11 @@ final class QueryBenchmark {
         history(events, DORMANT, LONG_AGO, 1_500, 1_000);
         history(events, NON_STOP, LONG_AGO, FULL_MONTH, 180_000);
         history(events, TENFOLD, LONG_AGO, 10 * FULL_MONTH, 18_000);
-        for (int n = 0; n < 500; n++) {
+        sessions(events, IN_SESSIONS, MonthBucket.startOf(YearMonth.now(UTC)), 1_500, Duration.ofSeconds(1));
+sessions(events, YEAR, Instant.parse("2020-01-01T08:00:00Z"), 15_000 - 1, Duration.ofMinutes(35));
+events.add(new Play(YEAR, new PlayKey(Instant.parse("2020-12-31T00:00:00Z").plusSeconds(1), RARE_TITLE, "", "", 0, 0)));
+for (UUID user : LIFETIMES) { sessions(events, user, Instant.parse("2008-01-01T00:00:00Z"), LIFETIME_PLAYS, Duration.ofMinutes(35)); }
+for (int n = 0; n < 500; n++) {
             var album = new Album("Album " + n % 100, 1970 + n / 100, "Band " + n % 50, "Rock");
             events.addAll(List.of(new Performer(album.performer(), "band", "England", null, null, 1960), album));
             for (int number = 1; number <= 12; number++) {
@@ -215,7 +260,17 @@ final class QueryBenchmark {
         return events;
     }
 
-    private static void history(List<Event> events, UUID user, YearMonth month, int count, long millisApart) {
+    /** One listener's plays, with runs through albums, track ids and attributes. */
+private static void sessions(List<Event> events, UUID user, Instant start, int count, Duration apart) {
+Iterator<Play> plays = Workloads.backfill(user.hashCode(), 1, count, Benchmark.END);
+for (int i = 0; i < count; i++) {
+ Play play = plays.next();
+ PlayKey key = new PlayKey(start.plus(apart.multipliedBy(i)), play.title(), play.performer(), play.albumTitle(), play.albumYear(), play.number());
+ events.add(new Play(new UserId(user), key, play.length(), play.playedMs(), play.trackId(), play.attributes()));
+}
+}
+
+private static void history(List<Event> events, UUID user, YearMonth month, int count, long millisApart) {
         Iterator<Play> tracks = Workloads.live(5, 100, count, Benchmark.END);
         for (int i = 0; i < count; i++) {
             Play track = tracks.next();

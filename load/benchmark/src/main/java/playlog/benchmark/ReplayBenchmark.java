@@ -3,6 +3,7 @@ package playlog.benchmark;
 import com.google.common.collect.Maps;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,7 +19,7 @@ import playlog.fixture.RunningService;
 import playlog.model.Erase;
 import playlog.model.Play;
 
-/** Times the live backlog through an ingester, without and with a table of removals, and through {@code replay}. */
+/** Times the live backlog through an ingester and through {@code replay}, without and with a table of removals. */
 record ReplayBenchmark(PreloadedTopic backlog) {
     /** One play in this many has a delete, and one in ten times as many an erase of its user. */
     private static final int PLAYS_PER_DELETE = 100;
@@ -30,15 +31,15 @@ record ReplayBenchmark(PreloadedTopic backlog) {
         try (Deployment deployment = servers.deploy(8)) {
             var benchmark = new ReplayBenchmark(new PreloadedTopic(deployment, Scenario.LIVE.plays(), true));
             Map<String, List<Double>> rates = new LinkedHashMap<>();
+            // Cassandra's first round is always its slowest.
+            benchmark.time("warming up", benchmark::replay, new HashMap<>());
             for (int round = 0; round < rounds; round++) {
                 deployment.cql("TRUNCATE $keyspace.removals");
                 benchmark.time("ingest", benchmark::ingest, rates);
+                benchmark.time("replay", benchmark::replay, rates);
                 benchmark.recordRemovals();
+                benchmark.time("replay, with removals", benchmark::replay, rates);
                 benchmark.time("ingest, with removals", benchmark::ingest, rates);
-                benchmark.time(
-                        "replay, with removals",
-                        () -> deployment.start("replay", "--from=1d").succeeds(),
-                        rates);
             }
             deployment.cql("DROP KEYSPACE $keyspace");
             Map<String, MedianAndRange> medians =
@@ -58,6 +59,10 @@ record ReplayBenchmark(PreloadedTopic backlog) {
         System.err.printf("  %-22s %,8.0f plays/s%n", name, rate);
         rates.computeIfAbsent(name, _ -> new ArrayList<>()).add(rate);
         backlog.requireStored();
+    }
+
+    private void replay() {
+        backlog.deployment().start("replay", "--from=1d").succeeds();
     }
 
     private void ingest() {
