@@ -10,11 +10,15 @@ import picocli.CommandLine.Spec;
 import playlog.cassandra.CassandraOptions;
 import playlog.cassandra.plays.MonthIndex;
 import playlog.cassandra.schema.CheckedKeyspace;
+import playlog.cassandra.search.NameIndexBuilder;
 import playlog.cli.StatusLine;
 import playlog.model.MonthBucket;
 
 /** {@code playlog repair}. */
-@Command(name = "repair", description = "Make the month index agree with the plays. Safe beside running ingesters.")
+@Command(
+        name = "repair",
+        description =
+                "Make the month index agree with the plays, and search with the catalog. Safe beside running ingesters.")
 final class RepairCommand implements Runnable {
     private static final int READS_AT_ONCE = 32;
 
@@ -42,12 +46,18 @@ final class RepairCommand implements Runnable {
             }));
             long added = changed;
             index.scanListed(months -> correct(months, status, changes::unlistIfEmpty));
+            long unusedNames = new NameIndexBuilder(
+                            database, rows -> status.show(() -> "Checked %,d rows of the catalog".formatted(rows)))
+                    .repair();
             status.clear();
             spec.commandLine()
                     .getOut()
                     .printf(
                             "The month index agrees with the plays. Months added: %,d. Empty months removed: %,d.%n",
                             added, changed - added);
+            spec.commandLine()
+                    .getOut()
+                    .printf("Search agrees with the catalog. Unused names removed: %,d.%n", unusedNames);
         });
     }
 

@@ -28,7 +28,9 @@ import playlog.cassandra.schema.Schema;
 import playlog.cassandra.schema.SchemaSetup;
 import playlog.cassandra.schema.SchemaValidator;
 import playlog.cassandra.schema.TombstoneLifetime;
+import playlog.cassandra.search.NameIndexBuilder;
 import playlog.cli.FailureException;
+import playlog.cli.StatusLine;
 import playlog.cli.UnreachableException;
 import playlog.cli.UsageException;
 import playlog.cli.UserIdOption;
@@ -113,6 +115,11 @@ final class SchemaCommand implements Runnable {
             requireReplication(database, chosen);
             TombstoneLifetime.keepLongEnough(database, out::println);
             setUpTopics(out);
+            StatusLine status = StatusLine.of(spec.commandLine());
+            new NameIndexBuilder(
+                            database, rows -> status.show(() -> "Made %,d catalog entries searchable".formatted(rows)))
+                    .build();
+            status.clear();
             out.printf(
                     "Keyspace %s is at schema version %d, and the topics are ready.%n", cassandra.keyspace(), version);
         } catch (DriverException e) {

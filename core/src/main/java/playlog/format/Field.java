@@ -32,6 +32,7 @@ public enum Field {
     FOUNDED,
     YEAR,
     GENRE,
+    DELETED,
 
     // Only removals take these.
     FROM,
@@ -64,7 +65,7 @@ public enum Field {
 
     /** The fields of plays, profiles and the catalog. */
     public static Set<Field> taken() {
-        return EnumSet.range(TYPE, GENRE);
+        return EnumSet.range(TYPE, DELETED);
     }
 
     public static @Nullable Field withKey(String key) {

@@ -6,7 +6,9 @@ import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +71,35 @@ public final class RawFields {
     public String requiredText(Field field) throws InvalidEventException {
         require(field);
         return text(field);
+    }
+
+    /** A text, or each text of a list that is not empty. */
+    public List<String> requiredTexts(Field field) throws InvalidEventException {
+        if (!(value(field) instanceof List<?> list)) {
+            return List.of(requiredText(field));
+        }
+        if (list.isEmpty()) {
+            throw new InvalidEventException(field, "is required");
+        }
+        List<String> texts = new ArrayList<>();
+        for (Object item : list) {
+            if (!(item instanceof String text) || text.isBlank()) {
+                throw new InvalidEventException(field, "must list only texts that are not blank");
+            }
+            texts.add(checkedText(field, text));
+        }
+        return List.copyOf(texts);
+    }
+
+    /** False when the field is absent. */
+    public boolean flag(Field field) throws InvalidEventException {
+        if (!has(field)) {
+            return false;
+        }
+        if (!(value(field) instanceof Boolean flag)) {
+            throw new InvalidEventException(field, "must be true or false");
+        }
+        return flag;
     }
 
     /** Text, for which a whole number's digits may stand. Null when the field is absent. */

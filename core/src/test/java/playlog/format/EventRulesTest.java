@@ -112,7 +112,7 @@ class EventRulesTest {
             {"name":"Can"}                                                     | type: is required
             """)
     void rejectsACatalogEntryThatBreaksARule(String json, String reason) {
-        assertThatThrownBy(() -> EventRules.catalog(JsonEventReader.read(json.getBytes(UTF_8))))
+        assertThatThrownBy(() -> CatalogRules.event(JsonEventReader.read(json.getBytes(UTF_8))))
                 .hasMessage(reason);
     }
 

@@ -28,6 +28,8 @@ import playlog.importer.source.InputFile;
 import playlog.importer.source.InputFiles;
 import playlog.importer.source.PeekableReader;
 import playlog.importer.source.UnknownFileException;
+import playlog.model.Album;
+import playlog.model.CatalogEvent;
 import playlog.model.Event;
 import playlog.model.Play;
 
@@ -41,6 +43,7 @@ final class Importer {
     private final Consumer<Event> destination;
     private final Deduplicator deduplicator =
             new Deduplicator(Runtime.getRuntime().maxMemory() / 2);
+    private final AlbumMerger albums = new AlbumMerger();
     private String passedOverExample = "";
 
     Importer(ImportOptions options, ImportReport report, Progress progress, Consumer<Event> destination) {
@@ -145,6 +148,10 @@ final class Importer {
                 Event event = builder.event(Instant.now());
                 if (event instanceof Play play) {
                     options.requireInWindow(play);
+                } else if (event instanceof Album album && layout.hasRowPerPerformer()) {
+                    event = albums.merge(album);
+                } else if (event instanceof CatalogEvent entry) {
+                    albums.forget(entry.key());
                 }
                 builder.dropReasons().forEach(reason -> file.droppedValue(row.line(), reason));
                 if (deduplicator.isDuplicate(event)) {

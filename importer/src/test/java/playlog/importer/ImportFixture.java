@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import picocli.CommandLine;
+import playlog.format.CatalogRules;
 import playlog.format.EventRules;
 import playlog.format.Field;
 import playlog.format.InvalidEventException;
@@ -49,7 +50,7 @@ public record ImportFixture(List<Event> events, JsonNode report) {
                                 ? EventRules.listening(fields, UserIdType.UUID, Instant.now())
                                 : fields.has(Field.ID)
                                         ? EventRules.user(fields, UserIdType.UUID)
-                                        : EventRules.catalog(fields));
+                                        : CatalogRules.event(fields));
             }
             JsonNode report = new ObjectMapper().readTree(err.toString());
             assertThat(report.get("published").asInt()).isEqualTo(events.size());

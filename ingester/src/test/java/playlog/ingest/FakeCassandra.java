@@ -3,6 +3,7 @@ package playlog.ingest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.ProtocolVersion;
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.datastax.oss.driver.api.core.cql.BatchStatement;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
@@ -11,6 +12,7 @@ import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.metadata.Metadata;
+import com.datastax.oss.driver.api.core.type.codec.registry.CodecRegistry;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -40,8 +42,8 @@ final class FakeCassandra {
     /** The failure of a request with the given statement, or null. */
     volatile Function<String, RuntimeException> failure = _ -> null;
 
-    /** What each read returns: values by column index. */
-    volatile List<List<Object>> rows = List.of();
+    /** What a read of each table returns: values by column index. */
+    volatile Map<String, List<List<Object>>> rows = Map.of();
 
     private final CompletableFuture<Void> unblocked = new CompletableFuture<>();
     private final List<String> prepared = new CopyOnWriteArrayList<>();
@@ -53,7 +55,11 @@ final class FakeCassandra {
                 fake(
                         CqlSession.class,
                         Map.of(
-                                "prepare", arguments -> prepare((String) arguments[0]),
+                                "prepare",
+                                        arguments -> prepare(
+                                                arguments[0] instanceof SimpleStatement simple
+                                                        ? simple.getQuery()
+                                                        : (String) arguments[0]),
                                 "executeAsync", arguments -> execute(arguments[0]),
                                 "getMetadata", none -> metadata,
                                 "isClosed", _ -> false)),
@@ -111,13 +117,16 @@ final class FakeCassandra {
                 throw refusal;
             });
             log.addAll(statements);
+            List<List<Object>> found = rows.getOrDefault(statements.getFirst().replace("SELECT ", ""), List.of());
             return fake(
                     AsyncResultSet.class,
                     Map.of(
                             "hasMorePages",
                             _ -> false,
+                            "remaining",
+                            _ -> found.size(),
                             "currentPage",
-                            _ -> rows.stream().map(FakeCassandra::row).toList()));
+                            _ -> found.stream().map(FakeCassandra::row).toList()));
         });
     }
 
@@ -143,7 +152,21 @@ final class FakeCassandra {
 
     private static Row row(List<Object> values) {
         Function<Object[], Object> column = arguments -> values.get((int) arguments[0]);
-        return fake(Row.class, Map.of("getString", column, "getLong", column));
+        return fake(
+                Row.class,
+                Map.of(
+                        "getString",
+                        column,
+                        "getLong",
+                        column,
+                        "get",
+                        column,
+                        "protocolVersion",
+                        _ -> ProtocolVersion.DEFAULT,
+                        "getBytesUnsafe",
+                        arguments -> CodecRegistry.DEFAULT
+                                .codecFor(column.apply(arguments))
+                                .encode(column.apply(arguments), ProtocolVersion.DEFAULT)));
     }
 
     private static <T> T fake(Class<T> type, Map<String, Function<Object[], Object>> methods) {

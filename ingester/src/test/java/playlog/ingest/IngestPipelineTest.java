@@ -9,6 +9,7 @@ import io.micrometer.core.instrument.Counter;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -138,14 +139,20 @@ class IngestPipelineTest {
     }
 
     @Test
-    void anAlbumsStaleCopiesGoBeforeItsOwnRowChanges() {
-        cassandra.rows = List.of(List.of("Old Band", "Rock", 1L));
+    void anAlbumsStaleCopiesAndNamesGoBeforeItsOwnRowChanges() {
+        cassandra.rows = Map.of("albums_by_title", List.of(List.of("Tide", 1999, "Old Band", "Rock", List.of(), 1L)));
 
         pipeline.publish(new Album("Tide", 1999, "New Band", "Rock"));
 
         pipeline.awaitCommitted();
-        assertThat(cassandra.ran("DELETE")).singleElement().asString().contains("albums_by_performer", "Old Band");
-        assertThat(cassandra.log).last().asString().startsWith("INSERT albums_by_title Tide 1999 New Band");
+        assertThat(cassandra.ran("DELETE")).hasSize(2).allMatch(statement -> statement.contains("Old Band"));
+        assertThat(String.join("\n", cassandra.log))
+                .containsSubsequence(
+                        "DELETE albums_by_performer",
+                        "INSERT catalog_removals",
+                        "DELETE names",
+                        "INSERT albums_by_title Tide 1999 New Band",
+                        "INSERT names");
     }
 
     @Test

@@ -78,11 +78,12 @@ class CatalogQueriesIT {
         assertThat(api.all("/v1/tracks?album_title=A%2BB&album_year=1980", "tracks", 1))
                 .last()
                 .isEqualTo(json("""
-                        {"album_title":"A+B","album_year":1980,"number":10,"title":"%s","length":200,"genre":"%s"}
-                        """.formatted(SONG, GENRE)));
+                        {"album_title":"A+B","album_year":1980,"number":10,"title":"%s","length":200,"genre":"%s","performer":"%s"}
+                        """.formatted(SONG, GENRE, BAND)));
         assertThat(api.get(200, "/v1/tracks?album_title=C%26D&album_year=1980").at("/tracks/0"))
                 .isEqualTo(json(
-                        "{\"album_title\":\"C&D\",\"album_year\":1980,\"number\":1,\"title\":\"%s\"}".formatted(SONG)));
+                        "{\"album_title\":\"C&D\",\"album_year\":1980,\"number\":1,\"title\":\"%s\",\"performer\":\"%s\"}"
+                                .formatted(SONG, BAND)));
     }
 
     @Test

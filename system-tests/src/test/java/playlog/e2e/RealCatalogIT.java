@@ -15,6 +15,9 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import playlog.fixture.ApiClient;
 import playlog.fixture.Deployment;
 import playlog.fixture.RunningService;
 import playlog.fixture.Samples;
@@ -70,11 +73,42 @@ class RealCatalogIT {
     }
 
     @Test
-    void anAlbumBelongsToItsLastPerformerOnly() throws IOException {
-        assertThat(all("albums", "performer=Enya")).map(RealCatalogIT::describe).contains("Christmas 2000 Enya");
-        assertThat(all("albums", "performer=Michael+Ball"))
-                .map(RealCatalogIT::describe)
-                .noneMatch(album -> album.startsWith("Christmas 2000"));
+    void anAlbumIsListedUnderEachOfItsPerformers() throws IOException {
+        List<JsonNode> shared = all("albums", "title=Hymns&year=1986");
+        assertThat(shared.getFirst().get("performers")).hasSize(2);
+        for (JsonNode album : report.get("albums_with_several_performers")) {
+            for (JsonNode performer : album.get("performers")) {
+                assertThat(all("albums", "performer=" + ApiClient.escape(performer.asText())))
+                        .anyMatch(listed -> listed.get("title").equals(album.get("title"))
+                                && album.get("performers").equals(listed.get("performers")));
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "Dark Side of the Moon, album",
+        "Beatles, performer",
+        "rock, genre",
+        "ac dc, performer",
+        "simon and garfunkel, performer"
+    })
+    void searchFindsNamesAsPeopleTypeThem(String query, String type) throws IOException {
+        assertThat(get("search?limit=3&q=" + ApiClient.escape(query)).findValuesAsText("type"))
+                .contains(type);
+    }
+
+    @Test
+    void theSpellingsOfATitleLeadToAllItsTracks() throws IOException {
+        List<JsonNode> tracks = new ArrayList<>();
+        for (JsonNode result : get("search?q=Bridge+over+troubled+water").get("results")) {
+            if (result.get("type").asText().equals("track")
+                    && result.get("name").asText().equalsIgnoreCase("Bridge over troubled water")) {
+                tracks.addAll(all(
+                        "tracks", "title=" + ApiClient.escape(result.get("name").asText())));
+            }
+        }
+        assertThat(tracks).hasSize(47).allMatch(track -> track.has("performer"));
     }
 
     @Test

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -122,7 +123,7 @@ class UpgradeIT {
                     .forEach((query, rows) ->
                             assertThat(rows(clients, query)).as(query).containsExactlyInAnyOrderElementsOf(rows));
             old.answers()
-                    .forEach((request, answer) -> assertThat(get(api, request).remove(List.of("next_cursor")))
+                    .forEach((request, answer) -> assertThat(withoutAdditions(request, get(api, request)))
                             .as(request)
                             .isEqualTo(answer));
             assertThat(titles(api, OFFLINE)).containsExactly("Backlog");
@@ -146,8 +147,49 @@ class UpgradeIT {
                     .isEqualTo((double) (BACKLOG + AFTER_UPGRADE).lines().count());
             assertThat(onlyDeadLetter(ChildProcess.PLAYLOG, clients).properties())
                     .containsAll(old.deadLetter().properties());
+            searchesAndChangesTheCatalog(api, clients);
             api.stop();
         }
+    }
+
+    private static void searchesAndChangesTheCatalog(RunningService api, Deployment clients) {
+        assertThat(search(api, "dvor", "pink", "r", "e", "f"))
+                .containsExactly("Dvořák", "Pink Floyd", "Relics", "Rock", "Echoes", "Fearless");
+        assertThat(get(api, "/v1/tracks?title=Echoes").at("/tracks/0/performer").asText())
+                .isEqualTo("Pink Floyd");
+
+        publish(clients, Topic.CATALOG, """
+                {"type":"album","title":"Relics","year":1971,"deleted":true}
+                {"type":"performer","name":"Dvořák","deleted":true}
+                """);
+        clients.awaitIngested();
+        // As an ingester of the old release would, after the migration.
+        clients.cql(
+                "UPDATE $keyspace.tracks_by_album SET title = 'Free' WHERE album_title = 'Meddle' AND album_year = 1971 AND number = 3");
+        clients.cql("DELETE FROM $keyspace.tracks_by_title WHERE title = 'Fearless'");
+        clients.cql(
+                "INSERT INTO $keyspace.tracks_by_title (title, album_year, album_title, number) VALUES ('Free', 1971, 'Meddle', 3)");
+        clients.run("repair");
+        assertThat(search(api, "dvor", "r", "f")).containsExactly("Rock", "Free");
+
+        clients.cql("DROP TABLE $keyspace.names");
+        clients.run("schema");
+        assertThat(clients.cql("SELECT name FROM $keyspace.names"))
+                .extracting(row -> row.getString(0))
+                .containsExactlyInAnyOrder("Pink Floyd", "Meddle", "Animals", "Rock", "Echoes", "Free");
+    }
+
+    private static List<String> search(RunningService api, String... queries) {
+        return Stream.of(queries)
+                .flatMap(query -> get(api, "/v1/search?q=" + query).findValuesAsText("name").stream())
+                .toList();
+    }
+
+    private static JsonNode withoutAdditions(String request, ObjectNode answer) {
+        if (request.startsWith("/v1/tracks")) {
+            answer.get("tracks").forEach(track -> ((ObjectNode) track).remove("performer"));
+        }
+        return answer.without("next_cursor");
     }
 
     private Snapshot writeWith(Path launcher) {

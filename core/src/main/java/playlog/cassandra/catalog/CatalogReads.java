@@ -1,5 +1,6 @@
 package playlog.cassandra.catalog;
 
+import static java.util.concurrent.CompletableFuture.completedStage;
 import static playlog.cassandra.select.ClusteringColumn.ascending;
 import static playlog.cassandra.select.ClusteringColumn.descending;
 import static playlog.cassandra.select.NumberRange.INTS;
@@ -21,6 +22,7 @@ import playlog.cassandra.select.RefusedReads;
 import playlog.cassandra.select.TextRange;
 import playlog.cassandra.select.TooManyTombstonesException;
 import playlog.model.Album;
+import playlog.model.CatalogName;
 import playlog.model.Performer;
 import playlog.model.PlayKey;
 import playlog.model.Track;
@@ -30,7 +32,7 @@ import playlog.model.Track;
  * tombstones it is read in slices for as long as {@code maySlice} holds, and else is a {@link TooManyTombstonesException}.
  */
 public final class CatalogReads {
-    private static final String ALBUMS = "SELECT title, year, performer, genre FROM $keyspace.";
+    private static final String ALBUMS = "SELECT " + AlbumRows.COLUMNS + " FROM $keyspace.";
     private static final String TRACKS = "SELECT album_title, album_year, number, title, length";
 
     private final RefusedReads refused = new RefusedReads();
@@ -94,7 +96,7 @@ public final class CatalogReads {
 
     /** The album, or an empty list. */
     public CompletionStage<List<Album>> album(String title, int year) {
-        return albumByTitleAndYear.list(CatalogReads::album, title, year);
+        return albumByTitleAndYear.list(AlbumRows::album, title, year);
     }
 
     public CompletionStage<List<Album>> albumsByGenre(
@@ -112,12 +114,26 @@ public final class CatalogReads {
         return tracksByAlbum.read(List.of(title, year), after, count, maySlice);
     }
 
-    private KeysetSelect<Album> albums(KeyspaceSession database, String partition, ClusteringColumn... order) {
-        return new KeysetSelect<>(database, refused, ALBUMS + partition, CatalogReads::album, List.of(order));
+    /** Whether any query by that name has a row, however many tombstones come first. */
+    public CompletionStage<Boolean> hasRows(CatalogName name) {
+        String text = name.name();
+        return switch (name.type()) {
+            case ALBUM -> any(albumsByTitle(text, null, 1, () -> true));
+            case GENRE -> any(albumsByGenre(text, null, 1, () -> true));
+            case TRACK -> any(tracksByTitle(text, null, 1, () -> true));
+            case PERFORMER ->
+                any(performer(text))
+                        .thenCompose(listed ->
+                                listed ? completedStage(true) : any(albumsByPerformer(text, null, 1, () -> true)));
+        };
     }
 
-    private static Album album(Row row) {
-        return new Album(text(row, 0), keyInt(row, 1), text(row, 2), row.getString(3));
+    private static CompletionStage<Boolean> any(CompletionStage<? extends List<?>> rows) {
+        return rows.thenApply(list -> !list.isEmpty());
+    }
+
+    private KeysetSelect<Album> albums(KeyspaceSession database, String partition, ClusteringColumn... order) {
+        return new KeysetSelect<>(database, refused, ALBUMS + partition, AlbumRows::album, List.of(order));
     }
 
     private static Track track(Row row) {

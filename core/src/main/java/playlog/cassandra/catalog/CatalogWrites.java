@@ -1,15 +1,20 @@
 package playlog.cassandra.catalog;
 
-import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import java.util.ArrayList;
 import java.util.List;
 import playlog.cassandra.KeyspaceSession;
 import playlog.cassandra.Mutation;
 import playlog.model.Album;
+import playlog.model.AlbumKey;
+import playlog.model.CatalogDelete;
 import playlog.model.CatalogEvent;
+import playlog.model.CatalogKey;
+import playlog.model.CatalogName;
 import playlog.model.Performer;
+import playlog.model.PerformerKey;
 import playlog.model.Track;
+import playlog.model.TrackKey;
 
 /**
  * The statements that keep the catalog's tables in step. Each kind of entry has its own table, keyed by its identity, and
@@ -24,28 +29,35 @@ public final class CatalogWrites {
     private final PreparedStatement setGenreOfTracks;
     private final PreparedStatement insertTrack;
     private final PreparedStatement insertTrackByTitle;
+    private final PreparedStatement deletePerformer;
+    private final PreparedStatement deleteAlbum;
+    private final PreparedStatement deleteTrack;
     private final PreparedStatement deleteAlbumByPerformer;
     private final PreparedStatement deleteAlbumByGenre;
     private final PreparedStatement deleteTrackByTitle;
 
     public CatalogWrites(KeyspaceSession database) {
         insertPerformer = insert(database, "performers", "name", "type", "country", "born", "died", "founded");
-        insertAlbum = insert(database, "albums_by_title", "title", "year", "performer", "genre");
-        insertAlbumByPerformer = insert(database, "albums_by_performer", "title", "year", "performer", "genre");
-        insertAlbumByGenre = insert(database, "albums_by_genre", "title", "year", "performer", "genre");
+        insertAlbum = insert(database, "albums_by_title", "title", "year", "performer", "genre", "performers");
+        insertAlbumByPerformer =
+                insert(database, "albums_by_performer", "title", "year", "performer", "genre", "performers");
+        insertAlbumByGenre = insert(database, "albums_by_genre", "title", "year", "performer", "genre", "performers");
         setGenreOfTracks = insert(database, "tracks_by_album", "album_title", "album_year", "genre");
         insertTrack = insert(database, "tracks_by_album", "album_title", "album_year", "number", "title", "length");
         insertTrackByTitle =
                 insert(database, "tracks_by_title", "album_title", "album_year", "number", "title", "length");
+        deletePerformer = delete(database, "performers", "name");
+        deleteAlbum = delete(database, "albums_by_title", "title", "year");
+        deleteTrack = delete(database, "tracks_by_album", "album_title", "album_year", "number");
         deleteAlbumByPerformer = delete(database, "albums_by_performer", "performer", "year", "title");
         deleteAlbumByGenre = delete(database, "albums_by_genre", "genre", "year", "title");
         deleteTrackByTitle = delete(database, "tracks_by_title", "title", "album_year", "album_title", "number");
     }
 
-    /** Writes the entry to its own table. */
+    /** Writes the entry to its own table, or deletes it there. */
     public Mutation original(CatalogEvent entry, long writeTime) {
         return switch (entry) {
-            case Album album -> album(insertAlbum, album, writeTime);
+            case Album album -> album(insertAlbum, album, album.performer(), writeTime);
             case Track track -> track(insertTrack, track, writeTime);
             case Performer performer ->
                 Mutation.of(insertPerformer.bind(
@@ -56,6 +68,11 @@ public final class CatalogWrites {
                         performer.died(),
                         performer.founded(),
                         writeTime));
+            case CatalogDelete(PerformerKey(String name)) -> Mutation.of(deletePerformer.bind(writeTime, name));
+            case CatalogDelete(AlbumKey(String title, int year)) ->
+                Mutation.of(deleteAlbum.bind(writeTime, title, year));
+            case CatalogDelete(TrackKey(AlbumKey album, int number)) ->
+                Mutation.of(deleteTrack.bind(writeTime, album.title(), album.year(), number));
         };
     }
 
@@ -64,37 +81,35 @@ public final class CatalogWrites {
         List<Mutation> copies = new ArrayList<>();
         if (entry instanceof Album album) {
             copies.add(Mutation.of(setGenreOfTracks.bind(album.title(), album.year(), album.genre(), writeTime)));
-            copies.add(album(insertAlbumByPerformer, album, writeTime));
+            album.performers()
+                    .forEach(performer -> copies.add(album(insertAlbumByPerformer, album, performer, writeTime)));
             if (album.genre() != null) {
-                copies.add(album(insertAlbumByGenre, album, writeTime));
+                copies.add(album(insertAlbumByGenre, album, album.performer(), writeTime));
             }
         } else if (entry instanceof Track track) {
             copies.add(track(insertTrackByTitle, track, writeTime));
+        } else if (entry instanceof CatalogDelete(AlbumKey(String title, int year))) {
+            copies.add(Mutation.of(setGenreOfTracks.bind(title, year, null, writeTime)));
         }
         return copies;
     }
 
-    /** Deletes the copies of an earlier entry that those of its successor do not overwrite. */
-    public List<Mutation> staleCopies(CatalogEvent earlier, CatalogEvent successor, long writeTime) {
-        List<BoundStatement> deletes = new ArrayList<>();
-        if (earlier instanceof Album old && successor instanceof Album album) {
-            if (!old.performer().equals(album.performer())) {
-                deletes.add(deleteAlbumByPerformer.bind(writeTime, old.performer(), old.year(), old.title()));
-            }
-            if (old.genre() != null && !old.genre().equals(album.genre())) {
-                deletes.add(deleteAlbumByGenre.bind(writeTime, old.genre(), old.year(), old.title()));
-            }
-        } else if (earlier instanceof Track old
-                && successor instanceof Track track
-                && !old.title().equals(track.title())) {
-            deletes.add(
-                    deleteTrackByTitle.bind(writeTime, old.title(), old.albumYear(), old.albumTitle(), old.number()));
-        }
-        return deletes.stream().map(Mutation::of).toList();
+    /** Deletes the copy that lists the entry under a performer, a genre or a track's title. */
+    public Mutation deleteCopy(CatalogKey key, CatalogName under, long writeTime) {
+        return Mutation.of(
+                switch (key) {
+                    case AlbumKey(String title, int year) ->
+                        (under.type() == CatalogName.Type.GENRE ? deleteAlbumByGenre : deleteAlbumByPerformer)
+                                .bind(writeTime, under.name(), year, title);
+                    case TrackKey(AlbumKey album, int number) ->
+                        deleteTrackByTitle.bind(writeTime, under.name(), album.year(), album.title(), number);
+                    case PerformerKey _ -> throw new IllegalArgumentException("A performer has no copies");
+                });
     }
 
-    private static Mutation album(PreparedStatement insert, Album album, long writeTime) {
-        return Mutation.of(insert.bind(album.title(), album.year(), album.performer(), album.genre(), writeTime));
+    private static Mutation album(PreparedStatement insert, Album album, String performer, long writeTime) {
+        return Mutation.of(insert.bind(
+                album.title(), album.year(), performer, album.genre(), AlbumRows.several(album), writeTime));
     }
 
     private static Mutation track(PreparedStatement insert, Track track, long writeTime) {

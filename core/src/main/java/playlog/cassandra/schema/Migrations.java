@@ -9,7 +9,8 @@ import playlog.runtime.Resources;
 /** A release's migrations, numbered from 1 without gaps. The last number is its schema version. */
 public final class Migrations {
     /** The files in {@code migrations}. A released file is never edited. */
-    public static final Migrations CURRENT = load("001-tables.cql", "002-ids-and-attributes.cql", "003-removals.cql");
+    public static final Migrations CURRENT =
+            load("001-tables.cql", "002-ids-and-attributes.cql", "003-removals.cql", "004-search.cql");
 
     private final List<Migration> inOrder;
 

@@ -14,19 +14,25 @@ import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import playlog.format.Field;
 import playlog.format.PlayFields;
 import playlog.model.Album;
+import playlog.model.AlbumKey;
 import playlog.model.Attributes;
+import playlog.model.CatalogDelete;
+import playlog.model.CatalogKey;
 import playlog.model.Delete;
 import playlog.model.DeleteRange;
 import playlog.model.Erase;
 import playlog.model.Event;
 import playlog.model.Performer;
+import playlog.model.PerformerKey;
 import playlog.model.Play;
 import playlog.model.Track;
+import playlog.model.TrackKey;
 import playlog.model.User;
 
 /** Writes events, and the API's items, which share their field names. What is unknown is left out. */
@@ -89,11 +95,30 @@ public final class JsonEventWriter {
             }
             case Album album -> {
                 text(Field.TYPE, "album");
-                item(album);
+                key(album.key());
+                if (album.performers().size() == 1) {
+                    text(Field.PERFORMER, album.performer());
+                } else {
+                    name(Field.PERFORMER);
+                    texts(album.performers());
+                }
+                text(Field.GENRE, album.genre());
             }
             case Track track -> {
                 text(Field.TYPE, "track");
                 item(track);
+            }
+            case CatalogDelete(CatalogKey key) -> {
+                text(
+                        Field.TYPE,
+                        switch (key) {
+                            case PerformerKey _ -> "performer";
+                            case AlbumKey _ -> "album";
+                            case TrackKey _ -> "track";
+                        });
+                key(key);
+                name(Field.DELETED);
+                json.writeBoolean(true);
             }
         }
     }
@@ -119,7 +144,7 @@ public final class JsonEventWriter {
     }
 
     public void item(Performer performer) throws IOException {
-        text(Field.NAME, performer.name());
+        key(performer.key());
         text(Field.KIND, performer.kind());
         text(Field.COUNTRY, performer.country());
         number(Field.BORN, performer.born());
@@ -128,18 +153,43 @@ public final class JsonEventWriter {
     }
 
     public void item(Album album) throws IOException {
-        text(Field.TITLE, album.title());
-        number(Field.YEAR, album.year());
-        text(Field.PERFORMER, album.performer());
+        key(album.key());
+        performersOf(album);
         text(Field.GENRE, album.genre());
     }
 
     public void item(Track track) throws IOException {
-        text(Field.ALBUM_TITLE, track.albumTitle());
-        number(Field.ALBUM_YEAR, track.albumYear());
-        number(Field.NUMBER, track.number());
+        key(track.key());
         text(Field.TITLE, track.title());
         number(Field.LENGTH, track.length());
+    }
+
+    /** As an item has them: the first, and all of them too where there are several. */
+    public void performersOf(Album album) throws IOException {
+        text(Field.PERFORMER, album.performer());
+        if (album.performers().size() > 1) {
+            json.writeFieldName("performers");
+            texts(album.performers());
+        }
+    }
+
+    private void key(CatalogKey key) throws IOException {
+        switch (key) {
+            case PerformerKey(String name) -> text(Field.NAME, name);
+            case AlbumKey(String title, int year) -> {
+                text(Field.TITLE, title);
+                number(Field.YEAR, year);
+            }
+            case TrackKey(AlbumKey album, int number) -> {
+                text(Field.ALBUM_TITLE, album.title());
+                number(Field.ALBUM_YEAR, album.year());
+                number(Field.NUMBER, number);
+            }
+        }
+    }
+
+    private void texts(List<String> texts) throws IOException {
+        json.writeArray(texts.toArray(String[]::new), 0, texts.size());
     }
 
     /** Writes what {@link Instant#toString} would, which is too slow for a page of plays. */

@@ -13,12 +13,15 @@ import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import playlog.format.CatalogRules;
 import playlog.format.EventRules;
 import playlog.format.InvalidEventException;
 import playlog.format.RawFields;
 import playlog.format.UserIdType;
 import playlog.kafka.Topic;
 import playlog.model.Album;
+import playlog.model.CatalogDelete;
+import playlog.model.CatalogEvent;
 import playlog.model.Delete;
 import playlog.model.Erase;
 import playlog.model.Event;
@@ -72,15 +75,23 @@ class EventJsonTest {
                         new Play(id, new PlayKey(time, title, performer, album, year, number)));
         var plays = Combinators.combine(keyed, counts.injectNull(0.3), counts.injectNull(0.3))
                 .as((play, length, playedMs) -> play.withLength(length).withPlayedMs(playedMs));
+        Arbitrary<CatalogEvent> entries = Arbitraries.oneOf(
+                texts.map(name -> new Performer(name, "musician", name, 1938, 1988, null)),
+                Combinators.combine(
+                                texts,
+                                counts,
+                                texts.list().uniqueElements().ofMinSize(1).ofMaxSize(3),
+                                texts.injectNull(0.3))
+                        .as(Album::new),
+                Combinators.combine(texts, counts, counts, texts, counts.injectNull(0.3))
+                        .as(Track::new));
         return Arbitraries.oneOf(
                 plays,
                 plays.map(Delete::new),
                 ids.map(Erase::new),
                 Combinators.combine(ids, texts).as(User::new),
-                texts.map(name -> new Performer(name, "musician", name, 1938, 1988, null)),
-                Combinators.combine(texts, counts, texts, texts.injectNull(0.3)).as(Album::new),
-                Combinators.combine(texts, counts, counts, texts, counts.injectNull(0.3))
-                        .as(Track::new));
+                entries,
+                entries.map(entry -> new CatalogDelete(entry.key())));
     }
 
     private static void requireValueOrRejection(Topic topic, byte[] bytes) throws InvalidEventException {
@@ -98,7 +109,7 @@ class EventJsonTest {
         RawFields fields = JsonEventReader.read(json);
         return switch (topic) {
             case USERS -> EventRules.user(fields, UserIdType.UUID);
-            case CATALOG -> EventRules.catalog(fields);
+            case CATALOG -> CatalogRules.event(fields);
             default -> EventRules.listening(fields, UserIdType.UUID, NOW);
         };
     }

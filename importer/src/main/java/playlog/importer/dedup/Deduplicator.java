@@ -80,7 +80,7 @@ public final class Deduplicator {
             case Delete(Play play) -> identify(play);
             case User user -> putUser(user.id());
             case CatalogEvent entry -> {
-                put(entry.getClass().getSimpleName());
+                put(entry.key().getClass().getSimpleName());
                 entry.key().parts().forEach(this::put);
             }
             case BulkRemoval _ -> throw new IllegalArgumentException("A bulk removal is never a duplicate");

@@ -24,6 +24,11 @@ final class AlbumsCsv implements Layout {
     }
 
     @Override
+    public boolean hasRowPerPerformer() {
+        return true;
+    }
+
+    @Override
     public void fill(Row row, EventBuilder builder) throws InvalidEventException {
         builder.set(Field.TYPE, "album")
                 .copy(Field.TITLE, "title")

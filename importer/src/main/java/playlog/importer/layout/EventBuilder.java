@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import playlog.format.CatalogRules;
 import playlog.format.EventRules;
 import playlog.format.Field;
 import playlog.format.InvalidEventException;
@@ -219,7 +220,7 @@ public final class EventBuilder {
     private Event strictEvent(Instant now) throws InvalidEventException {
         return switch (PlaylogEvents.topic(
                 fields.text(Field.TYPE), fields.has(Field.ID), fields.has(Field.TIMESTAMP))) {
-            case CATALOG -> EventRules.catalog(fields);
+            case CATALOG -> CatalogRules.event(fields);
             case USERS -> EventRules.user(fields, userResolver.ids());
             default -> EventRules.listening(fields, userResolver.ids(), now);
         };

@@ -20,6 +20,11 @@ public interface Layout {
         return List.of();
     }
 
+    /** Whether an album with several performers takes a row for each. */
+    default boolean hasRowPerPerformer() {
+        return false;
+    }
+
     /** Consumes a CSV line if it is a comment, and returns whether it was. */
     default boolean readComment(List<String> cells) {
         return false;

@@ -22,7 +22,8 @@ final class PlaylogEvents implements Layout {
             Field.DIED,
             Field.FOUNDED,
             Field.YEAR,
-            Field.GENRE);
+            Field.GENRE,
+            Field.DELETED);
     private static final Set<String> PLAY_TYPES = Set.of("", "play");
     private static final Map<Field, String> KEYS = keys(Field.taken());
     private static final Map<Field, String> PLAY_KEYS = keys(Sets.difference(Field.taken(), NON_PLAY_FIELDS));
@@ -46,7 +47,7 @@ final class PlaylogEvents implements Layout {
     @Override
     public boolean recognises(Row row) {
         return switch (topic(row)) {
-            case CATALOG -> row.has("name") || row.has("title");
+            case CATALOG -> row.has("name") || row.has("title") || row.has("albumtitle", "deleted");
             case USERS ->
                 row.has("name")
                         && (Uuids.parse(row.text("id")) != null || row.keys().size() == 2);

@@ -142,7 +142,8 @@ final class JsonFlattener {
 
         private void field(Row row, JsonPath path) throws IOException {
             JsonToken token = parser.currentToken();
-            if (token == JsonToken.START_OBJECT && path.key().equals(Field.ATTRIBUTES.key())) {
+            if ((token == JsonToken.START_OBJECT && path.key().equals(Field.ATTRIBUTES.key()))
+                    || (token == JsonToken.START_ARRAY && path.key().equals(Field.PERFORMER.key()))) {
                 path.recordAsColumn();
                 row.put(path.key(), JsonValues.read(parser));
             } else if (token == JsonToken.START_OBJECT && !path.isTooLong()) {
@@ -159,7 +160,8 @@ final class JsonFlattener {
         private @Nullable Object leaf() throws IOException {
             JsonToken token = parser.currentToken();
             return switch (token) {
-                case VALUE_STRING, VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT, VALUE_NULL -> JsonValues.read(parser);
+                case VALUE_STRING, VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT, VALUE_TRUE, VALUE_FALSE, VALUE_NULL ->
+                    JsonValues.read(parser);
                 default -> {
                     parser.skipChildren();
                     yield token;

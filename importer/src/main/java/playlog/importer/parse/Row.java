@@ -62,19 +62,18 @@ public final class Row {
     /** A JSON boolean, or what a CSV makes of one. */
     public static boolean isTrue(@Nullable Object value) {
         String text = asText(value);
-        return value == JsonToken.VALUE_TRUE || text.equalsIgnoreCase("true") || text.equals("1") || text.equals("1.0");
+        return Boolean.TRUE.equals(value) || text.equalsIgnoreCase("true") || text.equals("1") || text.equals("1.0");
     }
 
     public static boolean isFalse(@Nullable Object value) {
         String text = asText(value);
-        return value == JsonToken.VALUE_FALSE
-                || text.equalsIgnoreCase("false")
-                || text.equals("0")
-                || text.equals("0.0");
+        return Boolean.FALSE.equals(value) || text.equalsIgnoreCase("false") || text.equals("0") || text.equals("0.0");
     }
 
     public static boolean isNested(@Nullable Object value) {
-        return value instanceof Map || (value instanceof JsonToken token && token.isStructStart());
+        return value instanceof Map
+                || value instanceof List
+                || (value instanceof JsonToken token && token.isStructStart());
     }
 
     void put(String key, @Nullable Object value) {

@@ -1,16 +1,14 @@
 package playlog.importer.report;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import playlog.cli.FailureException;
 import playlog.cli.TerminalText;
 import playlog.model.Album;
 import playlog.model.AlbumKey;
+import playlog.model.CatalogEvent;
 import playlog.model.Event;
 
 /** The results of a whole import. */
@@ -18,8 +16,7 @@ public final class ImportReport {
 
     private final List<FileReport> files = new ArrayList<>();
     private final Map<String, String> passedOver = new LinkedHashMap<>();
-    private final Map<AlbumKey, String> lastPerformers = new HashMap<>();
-    private final Map<AlbumKey, Set<String>> sharedAlbums = new LinkedHashMap<>();
+    private final Map<AlbumKey, List<String>> sharedAlbums = new LinkedHashMap<>();
     private long sent;
     private boolean duplicatesAreExact = true;
 
@@ -33,14 +30,10 @@ public final class ImportReport {
 
     public void published(Event event) {
         sent++;
-        if (event instanceof Album album) {
-            AlbumKey key = album.key();
-            String earlier = lastPerformers.put(key, album.performer());
-            if (earlier != null && !earlier.equals(album.performer())) {
-                Set<String> performers = sharedAlbums.computeIfAbsent(key, _ -> new LinkedHashSet<>(List.of(earlier)));
-                performers.remove(album.performer());
-                performers.add(album.performer());
-            }
+        if (event instanceof Album album && album.performers().size() > 1) {
+            sharedAlbums.put(album.key(), album.performers());
+        } else if (event instanceof CatalogEvent entry && entry.key() instanceof AlbumKey key) {
+            sharedAlbums.remove(key);
         }
     }
 
@@ -67,8 +60,8 @@ public final class ImportReport {
         return passedOver;
     }
 
-    /** The albums that appear under several performers. The last performer is the one that is stored. */
-    Map<AlbumKey, Set<String>> sharedAlbums() {
+    /** The albums that were last published with several performers. */
+    Map<AlbumKey, List<String>> sharedAlbums() {
         return sharedAlbums;
     }
 

@@ -28,7 +28,7 @@ public final class TextReport {
         }
         report.passedOver().forEach((name, reason) -> line("Passed over " + name + ": it " + reason));
         if (!report.sharedAlbums().isEmpty()) {
-            line(count(report.sharedAlbums().size(), "album") + " under more than one performer; the last is kept:");
+            line(count(report.sharedAlbums().size(), "album") + " under more than one performer:");
             report.sharedAlbums()
                     .forEach((album, performers) ->
                             line("  " + album.title() + " (" + album.year() + "): " + String.join("; ", performers)));

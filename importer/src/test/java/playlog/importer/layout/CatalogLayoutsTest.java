@@ -4,37 +4,67 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import playlog.importer.ImportFixture;
 import playlog.model.Album;
+import playlog.model.CatalogDelete;
 import playlog.model.Performer;
 import playlog.model.Track;
+import playlog.model.TrackKey;
 
 class CatalogLayoutsTest {
     @TempDir
     Path folder;
 
     @Test
-    void theLastRowOfAnAlbumWinsAndItsPerformersAreListed() {
+    void theRowsOfAnAlbumAreMergedWhereverTheyStand() {
         Path file = ImportFixture.file(folder, """
                 performer,year,title,genre
                 Ada,1999,Live,Folk
                 Ada,1999,Live,Folk
-                Bo,1999,Live,Jazz
                 Bo,2000,Live,Jazz
-                Ada,1999,Live,Folk
+                Bo,1999,Live,Jazz
+                Cy,1999,Live,
                 """);
 
         ImportFixture run = ImportFixture.of(file);
 
-        assertThat(run.events()).hasSize(4).last().isEqualTo(new Album("Live", 1999, "Ada", "Folk"));
+        assertThat(run.events())
+                .hasSize(4)
+                .last()
+                .isEqualTo(new Album("Live", 1999, List.of("Ada", "Bo", "Cy"), "Jazz"));
         assertThat(run.count("duplicates")).isOne();
         assertThat(run.report().get("albums_with_several_performers"))
-                .hasToString("[{\"title\":\"Live\",\"year\":1999,\"performers\":[\"Bo\",\"Ada\"]}]");
-        assertThat(ImportFixture.text(file)).contains("1 album under more than one performer", "Live (1999): Bo; Ada");
+                .hasToString("[{\"title\":\"Live\",\"year\":1999,\"performers\":[\"Ada\",\"Bo\",\"Cy\"]}]");
+        assertThat(ImportFixture.text(file))
+                .contains("1 album under more than one performer", "Live (1999): Ada; Bo; Cy");
+    }
+
+    @Test
+    void eventsReplaceAndDeleteAlbumsInsteadOfMerging() {
+        ImportFixture run = ImportFixture.of(ImportFixture.file(folder, """
+                {"type":"track","album_title":"Live","album_year":1999,"number":1,"deleted":true}
+                {"type":"album","title":"Live","year":1999,"performer":["Ada","Bo"]}
+                {"type":"album","title":"Live","year":1999,"deleted":true}
+                {"type":"album","title":"Live","year":1999,"performer":["Ada","Bo"]}
+                {"type":"album","title":"Live","year":1999,"performer":"Cy","deleted":false}
+                {"type":"album","title":"Live","year":1999,"number":1,"deleted":true}
+                """));
+
+        Album shared = new Album("Live", 1999, List.of("Ada", "Bo"), null);
+        assertThat(run.events())
+                .containsExactly(
+                        new CatalogDelete(new TrackKey(shared.key(), 1)),
+                        shared,
+                        new CatalogDelete(shared.key()),
+                        shared,
+                        new Album("Live", 1999, "Cy", null));
+        assertThat(run.skips()).containsExactly("deleted: cannot go with number, as it removes the whole album [6]");
+        assertThat(run.report().get("albums_with_several_performers")).isEmpty();
     }
 
     @Test

@@ -3,6 +3,7 @@ package playlog.ingest.decode;
 import java.time.Instant;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
+import playlog.format.CatalogRules;
 import playlog.format.EventRules;
 import playlog.format.Field;
 import playlog.format.InvalidEventException;
@@ -68,7 +69,7 @@ public record EventDecoder(UserIds ids) {
         return switch (topic) {
             case PLAYS -> EventRules.listening(fields, ids, published);
             case USERS -> EventRules.user(fields, ids);
-            case CATALOG -> EventRules.catalog(fields);
+            case CATALOG -> CatalogRules.event(fields);
             case DEAD_LETTERS -> throw new IllegalArgumentException("Dead letters are no input");
         };
     }

@@ -1,67 +1,74 @@
 package playlog.ingest.write;
 
+import static java.util.stream.Collectors.toMap;
+
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import playlog.cassandra.Mutation;
+import playlog.cassandra.Requests;
 import playlog.cassandra.catalog.CatalogLookups;
+import playlog.cassandra.catalog.CatalogRemovals;
+import playlog.cassandra.catalog.CatalogVersion;
 import playlog.cassandra.catalog.CatalogWrites;
+import playlog.cassandra.search.NameIndex;
 import playlog.ingest.decode.PendingRecord;
+import playlog.model.CatalogDelete;
 import playlog.model.CatalogEvent;
-import playlog.model.Key;
+import playlog.model.CatalogKey;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
- * Replaces catalog entries in every table. It reads what is stored, mends the copies, and writes each entry's own table
- * last: after a crash that table still names the stale copies, so replay finds them.
+ * Replaces and deletes catalog entries in every table. It reads what is stored, mends the copies, and only then writes each
+ * entry's own table: after a crash that table still names the stale copies, so replay finds them.
  */
 final class CatalogWriter {
-    private final CatalogLookups originals;
+    private final Requests requests;
+    private final CatalogLookups lookups;
     private final CatalogWrites statements;
-    private final RetryingSession requests;
+    private final CatalogRemovals removals;
+    private final NameIndex names;
 
-    CatalogWriter(CatalogLookups originals, CatalogWrites statements, RetryingSession requests) {
-        this.originals = originals;
-        this.statements = statements;
+    CatalogWriter(Requests requests) {
         this.requests = requests;
+        lookups = new CatalogLookups(requests);
+        statements = new CatalogWrites(requests.database());
+        removals = new CatalogRemovals(requests);
+        names = new NameIndex(requests);
     }
 
     /** Calls must not overlap. */
-    Mono<Void> write(List<PendingRecord<CatalogEvent>> entries) {
-        Map<Key, List<CatalogLookups.Stored>> versions = new LinkedHashMap<>();
-        entries.forEach(entry -> add(versions, new CatalogLookups.Stored(entry.content(), entry.writeTime())));
-        List<CatalogEvent> distinct =
-                versions.values().stream().map(same -> same.getFirst().entry()).toList();
-        return Flux.fromIterable(originals.lookups(distinct))
-                .flatMap(lookup -> requests.read(lookup.statement()).map(lookup.decoder()))
+    Mono<Void> write(List<PendingRecord<CatalogEvent>> records) {
+        Map<CatalogKey, Long> times =
+                records.stream().collect(toMap(record -> record.content().key(), PendingRecord::writeTime, Math::max));
+        // A delete is recorded before it is applied. So with removals read last, one under way elsewhere cannot be
+        // missed by both reads.
+        return Flux.concat(
+                        Flux.fromIterable(records)
+                                .map(record -> new CatalogVersion(record.content(), record.writeTime())),
+                        lookups.stored(times.keySet()),
+                        removals.since(times, CatalogRemovals::hash)
+                                .flatMapIterable(Map::entrySet)
+                                .map(removal ->
+                                        new CatalogVersion(new CatalogDelete(removal.getKey()), removal.getValue())))
                 .collectList()
-                .flatMap(stored -> {
-                    stored.forEach(version -> add(versions, version));
-                    return replace(versions.values());
-                });
+                .flatMap(versions -> apply(new CatalogChanges(versions)));
     }
 
-    /** An earlier attempt may have written the copies of any version, so those of all but the newest are deleted. */
-    private Mono<Void> replace(Collection<List<CatalogLookups.Stored>> versionsByIdentity) {
+    private Mono<Void> apply(CatalogChanges changes) {
         List<Mutation> copies = new ArrayList<>();
         List<Mutation> own = new ArrayList<>();
-        for (List<CatalogLookups.Stored> versions : versionsByIdentity) {
-            CatalogLookups.Stored newest =
-                    Collections.max(versions, Comparator.comparingLong(CatalogLookups.Stored::writeTime));
-            versions.forEach(
-                    old -> copies.addAll(statements.staleCopies(old.entry(), newest.entry(), newest.writeTime())));
-            copies.addAll(statements.copies(newest.entry(), newest.writeTime()));
-            own.add(statements.original(newest.entry(), newest.writeTime()));
+        changes.staleCopies.forEach((copy, time) -> copies.add(statements.deleteCopy(copy.key(), copy.under(), time)));
+        for (CatalogVersion version : changes.newest) {
+            copies.addAll(statements.copies(version.entry(), version.writeTime()));
+            own.add(statements.original(version.entry(), version.writeTime()));
         }
-        return requests.write(copies).then(Mono.defer(() -> requests.write(own)));
-    }
-
-    private static void add(Map<Key, List<CatalogLookups.Stored>> versions, CatalogLookups.Stored version) {
-        versions.computeIfAbsent(version.entry().key(), _ -> new ArrayList<>()).add(version);
+        return removals.record(changes.deleted, CatalogRemovals::hash)
+                .then(requests.write(copies))
+                .then(names.prune(changes.namesOfStaleCopies))
+                .then(requests.write(own))
+                .then(names.prune(changes.namesOfDeletedKeys))
+                .then(names.add(changes.namesInUse));
     }
 }

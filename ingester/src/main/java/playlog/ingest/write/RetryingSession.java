@@ -2,8 +2,6 @@ package playlog.ingest.write;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
-import com.datastax.oss.driver.api.core.cql.BoundStatement;
-import com.datastax.oss.driver.api.core.cql.Row;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
@@ -11,16 +9,17 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import playlog.cassandra.KeyspaceSession;
 import playlog.cassandra.Mutation;
+import playlog.cassandra.Requests;
 import playlog.cassandra.wire.EncodedBatch;
 import playlog.ingest.IngestMetrics;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Sends one lane's requests to Cassandra, within its share of the limit and with retries. For the write thread. */
 public record RetryingSession(
-        KeyspaceSession database, AdaptiveLimiter.Share share, RetryPolicy retries, IngestMetrics metrics) {
-    /** Completes when all are stored. */
-    Mono<Void> write(List<Mutation> mutations) {
+        KeyspaceSession database, AdaptiveLimiter.Share share, RetryPolicy retries, IngestMetrics metrics)
+        implements Requests {
+    @Override
+    public Mono<Void> write(List<Mutation> mutations) {
         CqlIdentifier keyspace = database.keyspaceId();
         Function<ByteBuffer, Object> replicasOf = database.session()
                 .getMetadata()
@@ -34,17 +33,11 @@ public record RetryingSession(
 
     /** Sends the mutations as one request. */
     public Mono<Void> writeBatch(List<Mutation> batch) {
-        return retries.apply(share.run(() -> execute(batch))).then();
+        return call(() -> execute(batch)).then();
     }
 
-    /** The rows of every page. A page is asked for once the one before has been passed on. */
-    public Flux<Row> read(BoundStatement statement) {
-        return page(() -> database.session().executeAsync(statement))
-                .expand(page -> page.hasMorePages() ? page(page::fetchNextPage) : Mono.empty())
-                .flatMapIterable(AsyncResultSet::currentPage);
-    }
-
-    private Mono<AsyncResultSet> page(Supplier<CompletionStage<AsyncResultSet>> request) {
+    @Override
+    public <T> Mono<T> call(Supplier<CompletionStage<T>> request) {
         return retries.apply(share.run(request));
     }
 

@@ -3,8 +3,6 @@ package playlog.ingest.write;
 import java.time.Duration;
 import java.util.function.Function;
 import playlog.cassandra.KeyspaceSession;
-import playlog.cassandra.catalog.CatalogLookups;
-import playlog.cassandra.catalog.CatalogWrites;
 import playlog.cassandra.plays.EncodedPlay;
 import playlog.cassandra.plays.PlayWrites;
 import playlog.cassandra.plays.Retention;
@@ -43,8 +41,7 @@ public record Writers(
                 new PlayWrites(database, retention), removals, indexed, session.apply(limiter.largeShare()));
         BulkRemovalWriter bulkRemovals = new BulkRemovalWriter(users, removals, session.apply(limiter.smallShare()));
         ProfileWriter profiles = new ProfileWriter(users, session.apply(limiter.smallShare()));
-        CatalogWriter catalog = new CatalogWriter(
-                new CatalogLookups(database), new CatalogWrites(database), session.apply(limiter.smallShare()));
+        CatalogWriter catalog = new CatalogWriter(session.apply(limiter.smallShare()));
         return new Writers(
                 new RefusedRowIsolator<>(records -> notRemoved.plays(records).flatMap(plays::write), metrics),
                 new RefusedRowIsolator<>(

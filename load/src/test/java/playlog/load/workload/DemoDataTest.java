@@ -8,7 +8,7 @@ import java.time.YearMonth;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
-import playlog.format.EventRules;
+import playlog.format.CatalogRules;
 import playlog.format.json.JsonEventReader;
 import playlog.format.json.JsonEventWriter;
 import playlog.model.CatalogEvent;
@@ -44,7 +44,7 @@ class DemoDataTest {
         var events = Set.copyOf(DemoData.past(NOW));
         for (Event event : events) {
             if (event instanceof CatalogEvent) {
-                assertThat(EventRules.catalog(JsonEventReader.read(JsonEventWriter.toJson(event))))
+                assertThat(CatalogRules.event(JsonEventReader.read(JsonEventWriter.toJson(event))))
                         .isEqualTo(event);
             }
         }

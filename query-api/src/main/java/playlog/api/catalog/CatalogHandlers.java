@@ -21,13 +21,12 @@ import playlog.api.routing.ApiRequest;
 import playlog.api.routing.Route;
 import playlog.cassandra.KeyspaceSession;
 import playlog.cassandra.catalog.CatalogReads;
-import playlog.cassandra.catalog.TrackWithGenre;
 import playlog.format.Field;
 import playlog.format.json.JsonEventWriter;
 import playlog.model.Album;
 import reactor.core.publisher.Mono;
 
-/** Q1 to Q7. The parameters given choose the query, and so the table. */
+/** Q1 to Q7, and search. The parameters given choose the query, and so the table. */
 public final class CatalogHandlers {
     public static final List<Route<CatalogHandlers>> ROUTES = List.of(
             new Route<>("/v1/performers", List.of("name"), CatalogHandlers::performer),
@@ -38,12 +37,18 @@ public final class CatalogHandlers {
             new Route<>(
                     "/v1/tracks",
                     List.of("title", "album_title", "album_year", "limit", "cursor"),
-                    CatalogHandlers::tracks));
+                    CatalogHandlers::tracks),
+            new Route<>(
+                    "/v1/search",
+                    List.of("q", "limit", "cursor"),
+                    (handlers, request) -> handlers.search.search(request)));
 
     private final CatalogReads reads;
+    private final SearchHandler search;
 
     public CatalogHandlers(KeyspaceSession database) {
         reads = new CatalogReads(database);
+        search = new SearchHandler(database);
     }
 
     private Mono<Void> performer(ApiRequest request) {
@@ -77,10 +82,11 @@ public final class CatalogHandlers {
         if (by == ALBUM_TITLE && year == null) {
             throw Problem.invalid(ALBUM_YEAR.key(), "is required with album_title");
         }
-        Source<TrackWithGenre> source = (after, count, maySlice) -> year == null
-                ? reads.tracksByTitle(text, after, count, maySlice)
-                : reads.tracksByAlbum(text, year, after, count, maySlice);
-        return request.responder().page(pagedList(Kind.TRACKS, by, text, year, source), query);
+        Source<TrackItem> source = (after, count, maySlice) -> (year == null
+                        ? reads.tracksByTitle(text, after, count, maySlice)
+                        : reads.tracksByAlbum(text, year, after, count, maySlice))
+                .thenCompose(rows -> TrackItem.withAlbums(rows, reads));
+        return request.responder().page(pagedList(TrackItem.KIND, by, text, year, source), query);
     }
 
     private static <T> PagedList<T> pagedList(

@@ -214,6 +214,39 @@ paths:
         "403": {$ref: "#/components/responses/Forbidden"}
         "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/OtherProblem"}
+  /v1/search:
+    get:
+      operationId: searchNames
+      summary: The catalog's names that begin with a text
+      description: Case, accents, punctuation, spaces and a leading "the" do not count, and `&` also matches "and".
+      parameters:
+        - {name: q, in: query, required: true, schema: {$ref: "#/components/schemas/Text"}}
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: Each spelling once, whole matches first. Each has rows in one of Q1 to Q7.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [results]
+                properties:
+                  results:
+                    type: array
+                    maxItems: 1000
+                    items:
+                      type: object
+                      required: [type, name]
+                      properties:
+                        type: {type: string, enum: [album, genre, performer, track]}
+                        name: {$ref: "#/components/schemas/Text"}
+                  next_cursor: {$ref: "#/components/schemas/NextCursor"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/OtherProblem"}
   /livez:
     get:
       operationId: getLiveness
@@ -395,6 +428,12 @@ components:
         born: {type: integer}
         died: {type: integer}
         founded: {type: integer}
+    Performers:
+      type: array
+      description: All of an album's performers, where it has several. `performer` is the first.
+      minItems: 2
+      maxItems: 100
+      items: {$ref: "#/components/schemas/Text"}
     Album:
       type: object
       required: [title, year, performer]
@@ -402,6 +441,7 @@ components:
         title: {$ref: "#/components/schemas/Text"}
         year: {type: integer}
         performer: {$ref: "#/components/schemas/Text"}
+        performers: {$ref: "#/components/schemas/Performers"}
         genre: {$ref: "#/components/schemas/Text"}
     Track:
       type: object
@@ -413,6 +453,8 @@ components:
         title: {$ref: "#/components/schemas/Text"}
         length: {type: integer, minimum: 0, description: In seconds.}
         genre: {type: string, description: "The album's genre, in Q7 only."}
+        performer: {type: string, description: "The album's performer, where the catalog has the album."}
+        performers: {$ref: "#/components/schemas/Performers"}
     Summary:
       type: object
       description: |
