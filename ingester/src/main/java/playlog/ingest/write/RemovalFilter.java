@@ -64,7 +64,7 @@ public final class RemovalFilter {
             }
         }
         List<Lookup<EncodedPlay>> lookups = new ArrayList<>();
-        byUser.asMap().forEach((user, plays) -> lookups.add(new Lookup<>(statements.bulk(user), plays)));
+        byUser.asMap().forEach((user, plays) -> lookups.add(new Lookup<>(bulk(user), plays)));
         byMonth.asMap()
                 .forEach((month, plays) -> lookups.add(new Lookup<>(deletesAmong(month.userId(), plays), plays)));
         return without(records, lookups, (removal, record) -> removal.covers(record.content()));
@@ -75,13 +75,13 @@ public final class RemovalFilter {
         List<Lookup<T>> lookups = old(records).stream()
                 .filter(record ->
                         !(record.content() instanceof Erase) && index.mayHaveBulkRemoval(user.apply(record.content())))
-                .map(record -> new Lookup<>(statements.bulk(user.apply(record.content())), List.of(record)))
+                .map(record -> new Lookup<>(bulk(user.apply(record.content())), List.of(record)))
                 .toList();
         return without(records, lookups, (removal, record) -> removal.erases(record.writeTime()));
     }
 
     /** A read, and the records that its removals may cover. */
-    private record Lookup<T>(BoundStatement statement, Collection<PendingRecord<T>> records) {}
+    private record Lookup<T>(Flux<Removal> removals, Collection<PendingRecord<T>> records) {}
 
     private <T> List<PendingRecord<T>> old(List<PendingRecord<T>> records) {
         long newest = WriteTimes.of(Instant.now().minus(checkedAge));
@@ -97,10 +97,14 @@ public final class RemovalFilter {
         return old;
     }
 
-    private BoundStatement deletesAmong(UUID user, Collection<PendingRecord<EncodedPlay>> plays) {
+    private Flux<Removal> bulk(UUID user) {
+        return index.bulkRemovals(user, Flux.defer(() -> read(statements.bulk(user))));
+    }
+
+    private Flux<Removal> deletesAmong(UUID user, Collection<PendingRecord<EncodedPlay>> plays) {
         List<Instant> times =
                 plays.stream().map(record -> record.content().timestamp()).toList();
-        return statements.ofPlays(user, Collections.min(times), Collections.max(times));
+        return read(statements.ofPlays(user, Collections.min(times), Collections.max(times)));
     }
 
     private <T> Mono<List<PendingRecord<T>>> without(
@@ -111,7 +115,7 @@ public final class RemovalFilter {
         Set<PendingRecord<T>> removed = Collections.newSetFromMap(new IdentityHashMap<>());
         return Flux.fromIterable(lookups)
                 .flatMap(
-                        lookup -> read(lookup.statement())
+                        lookup -> lookup.removals()
                                 .doOnNext(removal -> lookup.records().stream()
                                         .filter(record -> covers.test(removal, record))
                                         .forEach(removed::add))

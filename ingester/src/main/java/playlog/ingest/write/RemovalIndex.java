@@ -2,10 +2,13 @@ package playlog.ingest.write;
 
 import static it.unimi.dsi.fastutil.HashCommon.mix;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.google.common.hash.BloomFilter;
 import com.google.common.hash.Funnels;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.UUID;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -27,16 +30,20 @@ final class RemovalIndex {
     private static final long LONGEST_LIFE =
             TombstoneLifetime.SHORTEST.dividedBy(2).toNanos();
 
-    private static final long SMALLEST = 10_000;
+    /** 1.2 MB. A filter that turns out too small costs a second scan, and a read for every user until that ends. */
+    private static final long SMALLEST = 1_000_000;
 
     /** 12 MB. With more removals it only spares fewer reads. */
     private static final long LARGEST = 10_000_000;
 
     private static final double FALSE_POSITIVES = 0.01;
 
+    private static final int CACHED_ROWS = 20_000;
+
     private final Supplier<Flux<Removal>> table;
     private final LongSupplier nanoTime;
     private @Nullable BloomFilter<Long> filter;
+    private Cache<UUID, List<Removal>> bulkRemovals = newCache();
     private long capacity = SMALLEST;
     private long loadedAt;
     private long life;
@@ -66,6 +73,26 @@ final class RemovalIndex {
         return filter == null || filter.mightContain(hash(user, began));
     }
 
+    /** Reads a user's erase and range deletes once for each filter, and not for each of their plays. */
+    Flux<Removal> bulkRemovals(UUID user, Flux<Removal> read) {
+        if (filter == null) {
+            return read;
+        }
+        Cache<UUID, List<Removal>> cache = bulkRemovals;
+        List<Removal> known = cache.getIfPresent(user);
+        return known != null
+                ? Flux.fromIterable(known)
+                : read.collectList().doOnNext(rows -> cache.put(user, rows)).flatMapIterable(rows -> rows);
+    }
+
+    private static Cache<UUID, List<Removal>> newCache() {
+        return CacheBuilder.newBuilder()
+                .concurrencyLevel(1)
+                .maximumWeight(CACHED_ROWS)
+                .weigher((UUID _, List<Removal> rows) -> rows.size() + 1)
+                .build();
+    }
+
     private void load() {
         loading = true;
         long start = nanoTime.getAsLong();
@@ -82,6 +109,7 @@ final class RemovalIndex {
         boolean tooSmall = count > capacity && capacity < LARGEST;
         capacity = Math.clamp(2 * count, SMALLEST, LARGEST);
         filter = next;
+        bulkRemovals = newCache();
         loadedAt = start;
         life = tooSmall ? 0 : Math.clamp((nanoTime.getAsLong() - start) * LIFE_PER_LOAD, SHORTEST_LIFE, LONGEST_LIFE);
         loading = false;

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import playlog.cassandra.plays.EncodedPlay;
@@ -30,7 +31,7 @@ class RemovalIndexTest {
 
     @Test
     void knowsEveryRemovalAndRulesOutNearlyAllOtherUsersOnceItHasGrown() {
-        IntStream.range(0, 100_000).forEach(user -> erase(user));
+        IntStream.range(0, 1_000_000).forEach(user -> erase(user));
         table.add(Removal.of(
                 EncodedPlay.of(new Play(user(-1), new PlayKey(Play.EARLIEST, "X", "", "", 0, 0)), true, 1)));
         index.refresh();
@@ -38,8 +39,8 @@ class RemovalIndexTest {
         index.refresh();
 
         assertThat(scans).isEqualTo(2);
-        assertThat(IntStream.range(0, 100_000)).allMatch(user -> index.mayHaveBulkRemoval(user(user)));
-        assertThat(IntStream.range(100_000, 200_000).filter(user -> index.mayHaveBulkRemoval(user(user))))
+        assertThat(IntStream.range(0, 1_000_000)).allMatch(user -> index.mayHaveBulkRemoval(user(user)));
+        assertThat(IntStream.range(1_000_000, 1_100_000).filter(user -> index.mayHaveBulkRemoval(user(user))))
                 .hasSizeLessThan(1_000);
         assertThat(index.mayHaveDelete(user(-1), Play.EARLIEST)).isTrue();
         assertThat(index.mayHaveDelete(user(-1), Play.EARLIEST.plusMillis(1))).isFalse();
@@ -59,6 +60,23 @@ class RemovalIndexTest {
         index.refresh();
         assertThat(index.mayHaveBulkRemoval(user(1))).isTrue();
         assertThat(scans).isEqualTo(2);
+    }
+
+    @Test
+    void readsAUsersBulkRemovalsOnceForEachScan() {
+        erase(1);
+        var reads = new AtomicInteger();
+        Flux<Removal> read = Flux.fromIterable(table).doOnSubscribe(_ -> reads.incrementAndGet());
+        index.refresh();
+
+        assertThat(index.bulkRemovals(user(1), read).toIterable()).containsExactlyElementsOf(table);
+        assertThat(index.bulkRemovals(user(1), read).toIterable()).containsExactlyElementsOf(table);
+        assertThat(reads).hasValue(1);
+
+        table.add(Removal.of(new Erase(user(1)), 2));
+        now += Duration.ofSeconds(3).toNanos();
+        index.refresh();
+        assertThat(index.bulkRemovals(user(1), read).toIterable()).hasSize(2);
     }
 
     private void erase(int user) {

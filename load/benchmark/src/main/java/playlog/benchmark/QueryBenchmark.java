@@ -136,7 +136,9 @@ paths.put("Q8 user", "/v1/users/" + CURRENT);
         paths.put("Q5 albums by genre, 50", "/v1/albums?genre=Rock");
         paths.put("Q6 tracks by title, 6", "/v1/tracks?title=Track+7");
         paths.put("Q7 tracks by album, 12", "/v1/tracks?album_title=Album+7&album_year=1970");
-        return paths;
+        paths.put("Search, 11 names", "/v1/search?q=album+7");
+paths.put("Search, 50 names", "/v1/search?q=tr");
+return paths;
     }
 
     private double whileIngesting() {

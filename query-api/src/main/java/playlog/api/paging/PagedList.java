@@ -8,10 +8,8 @@ import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import playlog.cassandra.catalog.TrackWithGenre;
 import playlog.cassandra.plays.PlayOrder;
 import playlog.cassandra.select.PageKey;
-import playlog.format.Field;
 import playlog.format.json.JsonEventWriter;
 import playlog.model.Album;
 import playlog.model.Play;
@@ -62,8 +60,6 @@ public record PagedList<T>(
 
         public static final Kind<Album> ALBUMS = new Kind<>(
                 "albums", (json, album) -> new JsonEventWriter(json).item(album), (last, _) -> PageKey.of(last));
-        public static final Kind<TrackWithGenre> TRACKS =
-                new Kind<>("tracks", Kind::writeTrack, (last, _) -> PageKey.of(last.track()));
 
         public static Kind<Play> plays(PlayOrder order) {
             return new Kind<>("plays", (json, play) -> new JsonEventWriter(json).item(play), order::between);
@@ -73,13 +69,6 @@ public record PagedList<T>(
         public static Kind<Play> playEventsOf(UserId user, PlayOrder order) {
             return new Kind<>(
                     "plays", (json, play) -> new JsonEventWriter(json).event(play.withUser(user)), order::between);
-        }
-
-        private static void writeTrack(JsonGenerator json, TrackWithGenre item) throws IOException {
-            new JsonEventWriter(json).item(item.track());
-            if (item.genre() != null) {
-                json.writeStringField(Field.GENRE.key(), item.genre());
-            }
         }
     }
 }
