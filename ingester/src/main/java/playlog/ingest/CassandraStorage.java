@@ -32,7 +32,7 @@ public record CassandraStorage(
             AdaptiveLimiter limiter,
             Scheduler writeThread,
             IngestMetrics metrics) {
-        MonthIndexCache indexed = new MonthIndexCache(Runtime.getRuntime().maxMemory() / 20);
+        MonthIndexCache indexed = MonthIndexCache.forHeap(Runtime.getRuntime().maxMemory());
         RetryPolicy retries = new RetryPolicy(database, writeThread, metrics);
         Writers writers = Writers.prepare(database, retention, checkedAge, indexed, limiter, retries, metrics);
         // With a share of its own, the check that a commit waits for does not queue behind writes.

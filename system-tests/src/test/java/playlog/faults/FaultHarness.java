@@ -1,7 +1,5 @@
 package playlog.faults;
 
-import playlog.fixture.ClassArchive;
-
 import static org.awaitility.Awaitility.await;
 
 import java.io.UncheckedIOException;
@@ -18,6 +16,7 @@ import playlog.app.local.LocalKafka;
 import playlog.app.local.LocalServer;
 import playlog.app.local.Ports;
 import playlog.fixture.ChildProcess;
+import playlog.fixture.ClassArchive;
 import playlog.fixture.Deployment;
 import playlog.fixture.LocalRegistry;
 import playlog.fixture.NetworkNamespace;
@@ -72,7 +71,9 @@ final class FaultHarness implements AutoCloseable {
             String mapping) {
         this.nodes = nodes;
         kafka = brokers.getFirst();
-if (kafka == sharedKafka && nodes.getFirst() == sharedCassandra) { ClassArchive.createOnce(new TestServers(kafka.address(), sharedCassandra.address())); }
+        if (kafka == sharedKafka && nodes.getFirst() == sharedCassandra) {
+            ClassArchive.createOnce(new TestServers(kafka.address(), sharedCassandra.address()));
+        }
         deployment = new Deployment(
                 new TestServers(String.join(",", addresses(brokers)), String.join(",", addresses(nodes))));
         variables.forEach(deployment::with);

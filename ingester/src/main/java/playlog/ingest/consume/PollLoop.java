@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -55,6 +56,7 @@ public final class PollLoop {
     private static final int LARGE_FETCH = 200;
 
     private final BacklogRoundRobin<TopicPartition> roundRobin = new BacklogRoundRobin<>();
+    private final FetchPacer pacer = new FetchPacer(System.nanoTime());
     private final Semaphore demandSignal = new Semaphore(0);
     private final Consumer<byte[], byte[]> consumer;
     private final ByteLimitedDeserializer deserializer;
@@ -173,6 +175,10 @@ public final class PollLoop {
             if (!fetches.isEmpty() || (demand && behind && !stillBehind)) {
                 behind = stillBehind;
                 sink.next(new PolledRecords(fetches, behind));
+            }
+            long wait = pacer.waitAfter(records.count(), System.nanoTime());
+            if (wait > 0 && wanted && !stillBehind) {
+                LockSupport.parkNanos(wait);
             }
         } catch (NoOffsetForPartitionException e) {
             LOG.debug("A new partition, which starts below.", e);

@@ -1,5 +1,8 @@
 package playlog.ingest.write;
 
+import com.google.common.hash.HashFunction;
+import com.google.common.hash.Hashing;
+import java.security.SecureRandom;
 import java.util.Arrays;
 import playlog.cassandra.plays.EncodedPlay;
 
@@ -7,26 +10,35 @@ import playlog.cassandra.plays.EncodedPlay;
  * Remembers which months {@code months_by_user} is known to list, to save a write for most plays. No event removes an
  * entry from that table, so the cache is wrong only when the table was pruned or has lost rows, and must then be forgotten.
  *
- * <p>It is direct-mapped. A cache of objects would hold a sixth as many, and give
- * the garbage collector more to trace than all the rest of the ingester. For the write thread.
+ * <p>It is set-associative, first in first out, and holds 64-bit fingerprints. Their hash has a random key and is independent of
+ * the one that picks the set, so whatever ids users choose, about one new month in 10^18 is taken for a known one. For the write
+ * thread.
  */
 public final class MonthIndexCache {
-    private static final int LONGS_PER_SLOT = 3;
+    private static final int WAYS = 16;
+    private static final int MAX_SETS = 1 << 22;
+    private static final long EMPTY = 0;
 
+    private final HashFunction fingerprints;
     private final long[] slots;
     private int generation;
     private long additions;
     private long prunedAt;
 
     public MonthIndexCache(long bytes) {
-        slots = new long[(int) Math.min(1 << 26, bytes / Long.BYTES / LONGS_PER_SLOT) * LONGS_PER_SLOT];
+        SecureRandom random = new SecureRandom();
+        fingerprints = Hashing.sipHash24(random.nextLong(), random.nextLong());
+        slots = new long[Math.clamp(bytes / Long.BYTES / WAYS, 1, MAX_SETS) * WAYS];
+    }
+
+    /** Takes a sixteenth of a heap of up to 256 MiB, which the rest of the ingester needs, and a quarter of any more. */
+    public static MonthIndexCache forHeap(long heapBytes) {
+        long needed = Math.min(heapBytes, 256 << 20);
+        return new MonthIndexCache(needed / 16 + (heapBytes - needed) / 4);
     }
 
     boolean contains(EncodedPlay.Partition partition) {
-        int slot = slot(partition);
-        return slots[slot] == partition.idHigh()
-                && slots[slot + 1] == partition.idLow()
-                && slots[slot + 2] == partition.month();
+        return contains(firstSlot(partition), fingerprint(partition));
     }
 
     /** Changes whenever the cache is forgotten. */
@@ -43,10 +55,12 @@ public final class MonthIndexCache {
         if (sentInGeneration != generation) {
             return;
         }
-        int slot = slot(partition);
-        slots[slot] = partition.idHigh();
-        slots[slot + 1] = partition.idLow();
-        slots[slot + 2] = partition.month();
+        int first = firstSlot(partition);
+        long fingerprint = fingerprint(partition);
+        if (!contains(first, fingerprint)) {
+            System.arraycopy(slots, first, slots, first + 1, WAYS - 1);
+            slots[first] = fingerprint;
+        }
         additions++;
     }
 
@@ -62,11 +76,31 @@ public final class MonthIndexCache {
     }
 
     public void forget() {
-        Arrays.fill(slots, 0);
+        Arrays.fill(slots, EMPTY);
         generation++;
     }
 
-    private int slot(EncodedPlay.Partition partition) {
-        return Math.floorMod(Long.hashCode(partition.hash()), slots.length / LONGS_PER_SLOT) * LONGS_PER_SLOT;
+    private boolean contains(int first, long fingerprint) {
+        for (int slot = first; slot < first + WAYS; slot++) {
+            if (slots[slot] == fingerprint) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private int firstSlot(EncodedPlay.Partition partition) {
+        return Math.floorMod(Long.hashCode(partition.hash()), slots.length / WAYS) * WAYS;
+    }
+
+    private long fingerprint(EncodedPlay.Partition partition) {
+        long hash = fingerprints
+                .newHasher()
+                .putLong(partition.idHigh())
+                .putLong(partition.idLow())
+                .putInt(partition.month())
+                .hash()
+                .asLong();
+        return hash == EMPTY ? 1 : hash;
     }
 }

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.time.YearMonth;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
@@ -34,6 +35,21 @@ class MonthIndexCacheTest {
                 .allMatch(added::contains);
         cache.forget();
         assertThat(added).noneMatch(number -> cache.contains(partition(number)));
+    }
+
+    @Example
+    void knowsNearlyAllOfAMillionListenersInTheDefaultHeap() {
+        var cache = MonthIndexCache.forHeap(256 << 20);
+        IntFunction<EncodedPlay.Partition> listener = number -> new EncodedPlay.Partition(7, number, 1);
+        IntStream.range(0, 1_000_000).forEach(number -> cache.add(listener.apply(number), cache.generation()));
+
+        assertThat(IntStream.range(0, 1_000_000)
+                        .mapToObj(listener)
+                        .filter(cache::contains)
+                        .count())
+                .isGreaterThan(990_000);
+        assertThat(IntStream.range(1_000_000, 2_000_000).mapToObj(listener).filter(cache::contains))
+                .isEmpty();
     }
 
     @Example

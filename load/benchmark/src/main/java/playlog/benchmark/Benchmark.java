@@ -33,7 +33,8 @@ final class Benchmark implements Callable<Integer> {
     /** Fixed, so that every run spreads its plays over the same months. */
     static final Instant END = Instant.parse("2026-06-15T12:00:00Z");
 
-    private static final List<String> OTHER_PARTS = List.of("sources", "replay", "freshness", "lanes", "query");
+    private static final List<String> OTHER_PARTS =
+            List.of("sources", "replay", "keeping_up", "sustained", "listeners", "lanes", "query");
     private static final List<String> PARTS = Stream.concat(
                     Stream.of(Scenario.values()).map(Scenario::key), OTHER_PARTS.stream())
             .toList();
@@ -64,10 +65,13 @@ final class Benchmark implements Callable<Integer> {
     CommandSpec spec;
 
     private final Map<String, ThroughputBenchmark.Result> throughput = new LinkedHashMap<>();
-    private final Map<String, FreshnessBenchmark.Result> freshness = new LinkedHashMap<>();
+
     private final Map<String, LaneBenchmark.Result> lanes = new LinkedHashMap<>();
     private final Map<String, SourceBenchmark.Result> sources = new LinkedHashMap<>();
     private final Map<String, ReplayBenchmark.Result> replay = new LinkedHashMap<>();
+    private KeepingUpBenchmark.@Nullable Result keepingUp;
+    private SustainedBenchmark.@Nullable Result sustained;
+    private ListenersBenchmark.@Nullable Result listeners;
     private QueryBenchmark.@Nullable Result queries;
 
     public static void main(String[] arguments) {
@@ -106,7 +110,10 @@ final class Benchmark implements Callable<Integer> {
             int plays = cluster == Scenario.Cluster.ONE_NODE ? 750_000 : 150_000;
             warmUp(comparison, Workloads.live(6, plays / 8, plays, END));
             for (Scenario scenario : scenarios) {
-                var scenarioBenchmark = new ThroughputBenchmark(servers, comparison.playlog(), sinkFor(scenario));
+                var scenarioBenchmark = new ThroughputBenchmark(
+                        servers,
+                        comparison.playlog(),
+                        sink(scenario == Scenario.BACKFILL ? SystemUnderTest.SINK_TUNING_FOR_BACKFILL : Map.of()));
                 if (scenario == Scenario.BACKFILL) {
                     // Large batches take other paths through Cassandra.
                     warmUp(scenarioBenchmark, Workloads.backfill(7, 300, 1_500_000, END));
@@ -129,11 +136,19 @@ final class Benchmark implements Callable<Integer> {
                 System.err.println("replay");
                 replay.putAll(ReplayBenchmark.measure(servers, rounds));
             }
-            for (SystemUnderTest system : others.contains("freshness")
-                    ? List.of(comparison.playlog(), comparison.sink())
-                    : List.<SystemUnderTest>of()) {
-                System.err.println("freshness of " + system.name());
-                freshness.put(system.name(), FreshnessBenchmark.measure(servers, system));
+            if (others.contains("keeping_up")) {
+                System.err.println("keeping_up");
+                keepingUp = KeepingUpBenchmark.measure(
+                        servers, comparison.playlog(), sink(SystemUnderTest.SINK_TUNING_FOR_STEADY_TRAFFIC));
+            }
+            if (others.contains("sustained")) {
+                System.err.println("sustained");
+                sustained = SustainedBenchmark.measure(
+                        servers, comparison.playlog(), sink(SystemUnderTest.SINK_TUNING_FOR_STEADY_TRAFFIC));
+            }
+            if (others.contains("listeners")) {
+                System.err.println("listeners");
+                listeners = ListenersBenchmark.measure(servers);
             }
             if (others.contains("lanes")) {
                 System.err.println("lanes");
@@ -146,9 +161,8 @@ final class Benchmark implements Callable<Integer> {
         }
     }
 
-    private SystemUnderTest sinkFor(Scenario scenario) {
-        var settings = new HashMap<>(
-                scenario == Scenario.BACKFILL ? SystemUnderTest.SINK_TUNING_FOR_BACKFILL : Map.<String, String>of());
+    private SystemUnderTest sink(Map<String, String> tuning) {
+        var settings = new HashMap<>(tuning);
         settings.putAll(sinkSettings);
         return SystemUnderTest.sink(settings);
     }
@@ -177,9 +191,17 @@ final class Benchmark implements Callable<Integer> {
             MarkdownReport.replay(replay);
             results.put("replay", replay);
         }
-        if (!freshness.isEmpty()) {
-            MarkdownReport.freshness(freshness);
-            results.put("freshness", freshness);
+        if (keepingUp != null) {
+            MarkdownReport.keepingUp(keepingUp);
+            results.put("keeping_up", keepingUp);
+        }
+        if (sustained != null) {
+            MarkdownReport.sustained(sustained);
+            results.put("sustained", sustained);
+        }
+        if (listeners != null) {
+            MarkdownReport.listeners(listeners);
+            results.put("listeners", listeners);
         }
         if (!lanes.isEmpty()) {
             MarkdownReport.lanes(lanes);

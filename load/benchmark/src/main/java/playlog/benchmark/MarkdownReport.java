@@ -1,5 +1,8 @@
 package playlog.benchmark;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
 import java.util.Collections;
 import java.util.Map;
 
@@ -31,13 +34,34 @@ final class MarkdownReport {
                 (name, result) -> row(name, result.playsPerSecond().format("%,.0f"), "%.2f".formatted(result.ratio())));
     }
 
-    static void freshness(Map<String, FreshnessBenchmark.Result> sides) {
-        head("Side", "100/s: p50, p90, p99 ms", "5,000/s: p50, p90, p99 ms", "Idle, % of a core");
-        sides.forEach((name, side) -> row(
-                name,
-                percentiles(side.at100()),
-                percentiles(side.at5000()),
-                "%.1f".formatted(side.idlePercentOfACore())));
+    static void keepingUp(KeepingUpBenchmark.Result result) {
+        head("Plays a second", "Side", "Client µs", "Cassandra µs", "Kafka µs", "p50, p90, p99 ms");
+        result.playlog().byRate().forEach((rate, step) -> {
+            step("%,d".formatted(rate), "Playlog", step);
+            step("", "sink", requireNonNull(result.sink().byRate().get(rate)));
+        });
+        System.out.printf(
+                "%nThe sink's CPU over Playlog's at %,d a second: %.2f. Idle, %% of a core: Playlog %.1f, sink %.1f.%n",
+                KeepingUpBenchmark.HEADLINE_RATE,
+                result.ratio(),
+                result.playlog().idlePercentOfACore(),
+                result.sink().idlePercentOfACore());
+    }
+
+    static void sustained(SustainedBenchmark.Result result) {
+        System.out.printf(
+                "%nSustained plays a second: Playlog %,d, sink %,d, ratio %.2f.%n",
+                result.playlog(), result.sink(), result.ratio());
+    }
+
+    static void listeners(ListenersBenchmark.Result result) {
+        head(
+                "%,d listeners, %s".formatted(ListenersBenchmark.LISTENERS, ListenersBenchmark.HEAP),
+                "Plays a second",
+                "Writes a play");
+        ImmutableMap.of("First plays", result.firstPlays(), "Second plays", result.secondPlays())
+                .forEach((name, pass) ->
+                        row(name, "%,.0f".formatted(pass.playsPerSecond()), "%.3f".formatted(pass.writesPerPlay())));
     }
 
     static void lanes(Map<String, LaneBenchmark.Result> backlogs) {
@@ -71,8 +95,18 @@ final class MarkdownReport {
                 ratio);
     }
 
-    private static String percentiles(FreshnessBenchmark.Percentiles of) {
-        return "%.1f, %.1f, %.1f".formatted(of.p50Millis(), of.p90Millis(), of.p99Millis());
+    private static void step(String rate, String name, KeepingUpBenchmark.Step step) {
+        SteadyTraffic.Freshness freshness = step.freshness();
+        row(
+                rate,
+                name,
+                "%.1f".formatted(step.clientMicros()),
+                "%.1f".formatted(step.cassandraMicros()),
+                "%.1f".formatted(step.kafkaMicros()),
+                freshness.keptUp()
+                        ? "%.1f, %.1f, %.1f"
+                                .formatted(freshness.p50Millis(), freshness.p90Millis(), freshness.p99Millis())
+                        : "Falls behind");
     }
 
     private static void head(String... titles) {

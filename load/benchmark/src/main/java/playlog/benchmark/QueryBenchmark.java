@@ -1,13 +1,5 @@
 package playlog.benchmark;
 
-import playlog.model.UserId;
-import java.time.Instant;
-
-import java.util.concurrent.Future;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.Executors;
-
 import static java.time.ZoneOffset.UTC;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -16,7 +8,9 @@ import static org.awaitility.Awaitility.await;
 
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
+import com.google.common.util.concurrent.Futures;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.YearMonth;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -24,7 +18,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -40,6 +38,7 @@ import playlog.model.Play;
 import playlog.model.PlayKey;
 import playlog.model.Track;
 import playlog.model.User;
+import playlog.model.UserId;
 
 /** Times the API with wrk, and the bare driver on the rows of the same first page. */
 final class QueryBenchmark {
@@ -50,12 +49,12 @@ final class QueryBenchmark {
     private static final UUID NON_STOP = new UUID(1, 3);
     private static final UUID TENFOLD = new UUID(1, 4);
     private static final UUID YEAR = new UUID(1, 5);
-private static final UUID IN_SESSIONS = new UUID(1, 6);
-private static final List<UUID> LIFETIMES = List.of(new UUID(2, 0), new UUID(2, 1), new UUID(2, 2), new UUID(2, 3));
-private static final int LIFETIME_PLAYS = 250_000;
-private static final YearMonth LONG_AGO = YearMonth.of(2012, 3);
+    private static final UUID IN_SESSIONS = new UUID(1, 6);
+    private static final List<UUID> LIFETIMES = List.of(new UUID(2, 0), new UUID(2, 1), new UUID(2, 2), new UUID(2, 3));
+    private static final int LIFETIME_PLAYS = 250_000;
+    private static final YearMonth LONG_AGO = YearMonth.of(2012, 3);
     private static final String RARE_TITLE = "Rare";
-private static final Pattern RATE = Pattern.compile("Requests/sec:\\s+([\\d.]+)");
+    private static final Pattern RATE = Pattern.compile("Requests/sec:\\s+([\\d.]+)");
     private static final Pattern CURSOR = Pattern.compile("\"next_cursor\":\"([^\"]+)\"");
 
     record Result(
@@ -99,10 +98,12 @@ private static final Pattern RATE = Pattern.compile("Requests/sec:\\s+([\\d.]+)"
         });
         Map<String, MedianAndRange> summaries = new LinkedHashMap<>();
         summaries.put("a month of 14,880 plays", summaryMillis(summary(NON_STOP, "month=" + LONG_AGO), FULL_MONTH, 30));
-summaries.put("a month of 148,800 plays", summaryMillis(summary(TENFOLD, "month=" + LONG_AGO), 10 * FULL_MONTH, 5));
-summaries.put("a year of 15,000 plays", summaryMillis(summary(YEAR, "year=2020&tz=America/Los_Angeles"), 15_000, 30));
-summaries.put("a lifetime of 250,000 plays", summaryMillis(lifetime(0), LIFETIME_PLAYS, 5));
-note("Q9 first page beside 16 lifetime summaries", besideLifetimeSummaries());
+        summaries.put(
+                "a month of 148,800 plays", summaryMillis(summary(TENFOLD, "month=" + LONG_AGO), 10 * FULL_MONTH, 5));
+        summaries.put(
+                "a year of 15,000 plays", summaryMillis(summary(YEAR, "year=2020&tz=America/Los_Angeles"), 15_000, 30));
+        summaries.put("a lifetime of 250,000 plays", summaryMillis(lifetime(0), LIFETIME_PLAYS, 5));
+        note("Q9 first page beside 16 lifetime summaries", besideLifetimeSummaries());
         note("Q9 first page while ingesting", whileIngesting());
 
         Map<String, MedianAndRange> spreads = new LinkedHashMap<>();
@@ -126,9 +127,11 @@ note("Q9 first page beside 16 lifetime summaries", besideLifetimeSummaries());
         paths.put("Q9 page 10,000 plays deep", plays(NON_STOP) + "?limit=50" + cursor);
         paths.put("Q9 page of 1,000", plays(CURRENT) + "?limit=1000");
         paths.put("Q9 first page, oldest first", plays(YEAR) + "?order=asc");
-paths.put("Q9 page that filters 10,000 plays", plays(YEAR) + "?title=" + RARE_TITLE);
-for (String of : List.of("tracks", "albums", "performers")) { paths.put("Recent " + of + ", 10", "/v1/users/" + IN_SESSIONS + "/recent?of=" + of); }
-paths.put("Q8 user", "/v1/users/" + CURRENT);
+        paths.put("Q9 page that filters 10,000 plays", plays(YEAR) + "?title=" + RARE_TITLE);
+        for (String of : List.of("tracks", "albums", "performers")) {
+            paths.put("Recent " + of + ", 10", "/v1/users/" + IN_SESSIONS + "/recent?of=" + of);
+        }
+        paths.put("Q8 user", "/v1/users/" + CURRENT);
         paths.put("Q1 performer", "/v1/performers?name=Band+7");
         paths.put("Q2 albums by performer, 10", "/v1/albums?performer=Band+7");
         paths.put("Q3 albums by title, 5", "/v1/albums?title=Album+7");
@@ -137,8 +140,8 @@ paths.put("Q8 user", "/v1/users/" + CURRENT);
         paths.put("Q6 tracks by title, 6", "/v1/tracks?title=Track+7");
         paths.put("Q7 tracks by album, 12", "/v1/tracks?album_title=Album+7&album_year=1970");
         paths.put("Search, 11 names", "/v1/search?q=album+7");
-paths.put("Search, 50 names", "/v1/search?q=tr");
-return paths;
+        paths.put("Search, 50 names", "/v1/search?q=tr");
+        return paths;
     }
 
     private double whileIngesting() {
@@ -205,34 +208,46 @@ return paths;
     }
 
     /** Each of 16 clients asks again as soon as it has its summary. */
-private double besideLifetimeSummaries() {
-var done = new AtomicBoolean();
-List<Future<?>> clients = new ArrayList<>();
-double rate;
-try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
- for (int client = 0; client < 16; client++) {
-  String path = lifetime(client);
-  clients.add(threads.submit(() -> { while (!done.get()) { requirePlays(path, LIFETIME_PLAYS); } }));
- }
- try { rate = wrk(plays(CURRENT), 10); } finally { done.set(true); }
-}
-clients.forEach(Futures::getUnchecked);
-return rate;
-}
+    private double besideLifetimeSummaries() {
+        var done = new AtomicBoolean();
+        List<Future<?>> clients = new ArrayList<>();
+        double rate;
+        try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+            for (int client = 0; client < 16; client++) {
+                String path = lifetime(client);
+                clients.add(threads.submit(() -> {
+                    while (!done.get()) {
+                        requirePlays(path, LIFETIME_PLAYS);
+                    }
+                }));
+            }
+            try {
+                rate = wrk(plays(CURRENT), 10);
+            } finally {
+                done.set(true);
+            }
+        }
+        clients.forEach(Futures::getUnchecked);
+        return rate;
+    }
 
-private void requirePlays(String summary, int plays) {
-assertThat(api.get(summary).body()).contains("\"plays\":" + plays + ",\"listening_ms\"");
-}
+    private void requirePlays(String summary, int plays) {
+        assertThat(api.get(summary).body()).contains("\"plays\":" + plays + ",\"listening_ms\"");
+    }
 
-private static String lifetime(int client) { return summary(LIFETIMES.get(client % LIFETIMES.size()), "all=true&tz=America/Los_Angeles"); }
+    private static String lifetime(int client) {
+        return summary(LIFETIMES.get(client % LIFETIMES.size()), "all=true&tz=America/Los_Angeles");
+    }
 
-private static String summary(UUID user, String query) { return "/v1/users/" + user + "/summary?" + query; }
+    private static String summary(UUID user, String query) {
+        return "/v1/users/" + user + "/summary?" + query;
+    }
 
-private MedianAndRange summaryMillis(String path, int plays, int times) {
-List<Double> millis = new ArrayList<>();
-for (int i = 0; i < 2 * times; i++) {
-long start = System.nanoTime();
-requirePlays(path, plays);
+    private MedianAndRange summaryMillis(String path, int plays, int times) {
+        List<Double> millis = new ArrayList<>();
+        for (int i = 0; i < 2 * times; i++) {
+            long start = System.nanoTime();
+            requirePlays(path, plays);
             millis.add((System.nanoTime() - start) / 1e6);
         }
         return MedianAndRange.of(millis.subList(times, millis.size()), value -> value);
@@ -249,10 +264,13 @@ requirePlays(path, plays);
         history(events, NON_STOP, LONG_AGO, FULL_MONTH, 180_000);
         history(events, TENFOLD, LONG_AGO, 10 * FULL_MONTH, 18_000);
         sessions(events, IN_SESSIONS, MonthBucket.startOf(YearMonth.now(UTC)), 1_500, Duration.ofSeconds(1));
-sessions(events, YEAR, Instant.parse("2020-01-01T08:00:00Z"), 15_000 - 1, Duration.ofMinutes(35));
-events.add(new Play(YEAR, new PlayKey(Instant.parse("2020-12-31T00:00:00Z").plusSeconds(1), RARE_TITLE, "", "", 0, 0)));
-for (UUID user : LIFETIMES) { sessions(events, user, Instant.parse("2008-01-01T00:00:00Z"), LIFETIME_PLAYS, Duration.ofMinutes(35)); }
-for (int n = 0; n < 500; n++) {
+        sessions(events, YEAR, Instant.parse("2020-01-01T08:00:00Z"), 15_000 - 1, Duration.ofMinutes(35));
+        events.add(new Play(
+                YEAR, new PlayKey(Instant.parse("2020-12-31T00:00:00Z").plusSeconds(1), RARE_TITLE, "", "", 0, 0)));
+        for (UUID user : LIFETIMES) {
+            sessions(events, user, Instant.parse("2008-01-01T00:00:00Z"), LIFETIME_PLAYS, Duration.ofMinutes(35));
+        }
+        for (int n = 0; n < 500; n++) {
             var album = new Album("Album " + n % 100, 1970 + n / 100, "Band " + n % 50, "Rock");
             events.addAll(List.of(new Performer(album.performer(), "band", "England", null, null, 1960), album));
             for (int number = 1; number <= 12; number++) {
@@ -263,16 +281,23 @@ for (int n = 0; n < 500; n++) {
     }
 
     /** One listener's plays, with runs through albums, track ids and attributes. */
-private static void sessions(List<Event> events, UUID user, Instant start, int count, Duration apart) {
-Iterator<Play> plays = Workloads.backfill(user.hashCode(), 1, count, Benchmark.END);
-for (int i = 0; i < count; i++) {
- Play play = plays.next();
- PlayKey key = new PlayKey(start.plus(apart.multipliedBy(i)), play.title(), play.performer(), play.albumTitle(), play.albumYear(), play.number());
- events.add(new Play(new UserId(user), key, play.length(), play.playedMs(), play.trackId(), play.attributes()));
-}
-}
+    private static void sessions(List<Event> events, UUID user, Instant start, int count, Duration apart) {
+        Iterator<Play> plays = Workloads.backfill(user.hashCode(), 1, count, Benchmark.END);
+        for (int i = 0; i < count; i++) {
+            Play play = plays.next();
+            PlayKey key = new PlayKey(
+                    start.plus(apart.multipliedBy(i)),
+                    play.title(),
+                    play.performer(),
+                    play.albumTitle(),
+                    play.albumYear(),
+                    play.number());
+            events.add(
+                    new Play(new UserId(user), key, play.length(), play.playedMs(), play.trackId(), play.attributes()));
+        }
+    }
 
-private static void history(List<Event> events, UUID user, YearMonth month, int count, long millisApart) {
+    private static void history(List<Event> events, UUID user, YearMonth month, int count, long millisApart) {
         Iterator<Play> tracks = Workloads.live(5, 100, count, Benchmark.END);
         for (int i = 0; i < count; i++) {
             Play track = tracks.next();

@@ -52,6 +52,10 @@ record SystemUnderTest(String name, Function<Deployment, ChildProcess> starter) 
             "consumer.max.partition.fetch.bytes",
             "1048576");
 
+    /** The wait for which Playlog's ingester lets records gather. The sink cannot drop it when the topic is quiet. */
+    static final Map<String, String> SINK_TUNING_FOR_STEADY_TRAFFIC =
+            Map.of("consumer.fetch.min.bytes", "4000000", "consumer.fetch.max.wait.ms", "40");
+
     private static final String MAPPING = "id=value.user_id, "
             + Stream.of(
                             "month",
