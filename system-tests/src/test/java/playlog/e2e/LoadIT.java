@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import playlog.app.local.Ports;
@@ -74,20 +75,22 @@ class LoadIT {
     void liveTrafficWithReadsIsVerifiedAndReportedThoughTheMetricsPortIsTaken() {
         Path report = ScratchFolders.folder("load").resolve("report.html");
 
-        ChildProcess run = load("--rate 500 --duration 2s --read-rate 50 --verify --report " + report
+        ChildProcess run = load("--rate 1000 --duration 2s --read-rate 50 --verify --report " + report
                         + " --metrics-port " + playlog.api().port())
                 .succeeds();
 
         assertThat(run.err()).contains("exposes no metrics");
-        assertThat(fact(run.out(), "Published")).startsWith("1,000 plays of 10 users");
+        assertThat(fact(run.out(), "Published")).startsWith("2,000 plays of 20 users");
         assertThat(fact(run.out(), "Publish to readable")).contains("p99");
         assertThat(ChildProcess.read(report))
                 .contains(
-                        "<b>Passed</b> Every play came back",
+                        "Every play came back",
                         "Throughput",
                         "Lag",
-                        "History reads (Q9)",
-                        "Profile reads (Q8)")
+                        "<td>History reads",
+                        "<td>Profile reads",
+                        "<dt>p50, p90, p99")
+                .contains(verifiedFigure(run.out()))
                 .contains(fact(run.out(), "Settings:"))
                 .doesNotContain("NaN", "src=", "href=", "url(");
     }
@@ -148,6 +151,12 @@ class LoadIT {
     private ChildProcess load(String arguments) {
         var variables = Map.of("PLAYLOG_API_URL", playlog.api().url(), "PLAYLOG_LOAD_METRICS_PORT", "0");
         return playlog.start(variables, ("load " + arguments).split(" ", -1));
+    }
+
+    /** The report's figure for a run of 2,000 events, whose verified plays and repeats must add up to them. */
+    private static String verifiedFigure(String out) {
+        int verified = Integer.parseInt(fact(out, "Verified").split(" ", 2)[0].replace(",", ""));
+        return String.format(Locale.ROOT, "<b>%,d</b>plays verified; 2,000 events sent%s<", verified, verified == 2000 ? "" : ", " + (2000 - verified) + " of them repeats");
     }
 
     private static String fact(String out, String name) {

@@ -57,6 +57,26 @@ public final class RunResult {
                 : rampSteps().stream().filter(this::passed).max(Comparator.comparingLong(StepResult::rate));
     }
 
+    /** How far a run at a fixed rate fell short of it, and where, as one line. It does not fail the run. */
+    public Optional<String> shortfall() {
+        return mainStep().filter(_ -> plan.stepDuration() == null).map(RunResult::stepShortfall);
+    }
+
+    private static @Nullable String stepShortfall(StepResult step) {
+        Duration allStored = step.allStored();
+        if (allStored == null || !step.fellBehind(allStored)) {
+            return null;
+        }
+        return "Stored %s of the %s plays a second asked for. %s"
+                .formatted(
+                        NumberFormats.count(step.perSecond(allStored)),
+                        NumberFormats.count(step.rate()),
+                        step.fellBehind(step.publishing())
+                                ? "Only " + NumberFormats.count(step.perSecond(step.publishing()))
+                                        + " a second reached Kafka."
+                                : "The backlog waited in Kafka.");
+    }
+
     /** The first reason why the run did not pass, as one line. */
     public Optional<String> problem() {
         Duration bound = plan.maxFreshness();

@@ -26,8 +26,19 @@ public record StepResult(
         Percentiles historyReads,
         long readErrors) {
 
+    /** A run that keeps up still ends later than planned, by its last commit and by jitter in proportion to its length. */
+    private static final double GRACE_SECONDS = 1;
+
+    private static final double GRACE_FACTOR = 1.1;
+
     public double perSecond(Duration taken) {
         return published * 1e9 / Math.max(1, taken.toNanos());
+    }
+
+    /** Whether the plays took clearly longer than the target rate allows. */
+    boolean fellBehind(Duration taken) {
+        return rate != OpenLoopPacer.UNPACED
+                && taken.toMillis() / 1000.0 > GRACE_FACTOR * published / rate + GRACE_SECONDS;
     }
 
     boolean meetsFreshness(Duration bound) {
@@ -38,8 +49,8 @@ public record StepResult(
     public Map<String, Percentiles> latencies() {
         Map<String, Percentiles> latencies = new LinkedHashMap<>();
         latencies.put("Publish to readable", freshness);
-        latencies.put("Profile reads (Q8)", profileReads);
-        latencies.put("History reads (Q9)", historyReads);
+        latencies.put("Profile reads", profileReads);
+        latencies.put("History reads", historyReads);
         latencies.values().removeIf(latency -> latency.samples() == 0);
         return latencies;
     }

@@ -36,6 +36,7 @@ public final class ConsoleReport {
                     allStored == null
                             ? "not reached; latencies leave out the plays still in flight"
                             : "all readable in " + throughput(step, allStored));
+            result.shortfall().ifPresent(shortfall -> rows.put("Fell behind", shortfall));
             step.latencies().forEach((name, latency) -> rows.put(name, latency.describe()));
             if (result.plan.readRate() > 0) {
                 rows.put("Failed reads", count(step.readErrors()));

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -49,9 +50,10 @@ public final class HtmlReport {
     }
 
     String html() {
-        String verdict = result.problem().isPresent() ? "Failed" : result.interrupted ? "Stopped" : "Passed";
+        String verdict = verdict();
         Map<String, String> values = Map.of(
                 "verdict", verdict,
+                "tone", verdict.toLowerCase(Locale.ROOT).replace(' ', '-'),
                 "reason", Html.escape(result.problem().orElseGet(this::summary)),
                 "started", result.started.toString().replace("T", " ").replace("Z", " UTC"),
                 "figures", figures(),
@@ -62,14 +64,25 @@ public final class HtmlReport {
                 .replaceAll(placeholder -> Matcher.quoteReplacement(requireNonNull(values.get(placeholder.group(1)))));
     }
 
+    private String verdict() {
+        if (result.problem().isPresent()) {
+            return "Failed";
+        }
+        if (result.interrupted) {
+            return "Stopped";
+        }
+        return result.shortfall().isPresent() ? "Fell behind" : "Passed";
+    }
+
     private String summary() {
         if (result.interrupted) {
             return "The run was stopped before its end. Latencies leave out the plays still in flight.";
         }
         Duration bound = plan.maxFreshness();
-        String stored = plan.verify()
-                ? "Every play came back exactly as it was sent."
-                : "All plays were ingested; they were not verified.";
+        String stored = result.shortfall().map(shortfall -> shortfall + " ").orElse("")
+                + (plan.verify()
+                        ? "Every play came back exactly as it was sent."
+                        : "All plays were ingested; they were not verified.");
         return bound == null || result.mainStep().isEmpty()
                 ? stored
                 : "%s Freshness at p99 stayed within %s%s."
@@ -104,8 +117,16 @@ public final class HtmlReport {
                                         .mapToLong(StepResult::published)
                                         .sum()),
                                 "plays published")
-                        : figure(count(verification.count(VerificationResult.Kind.SAME)), "distinct plays verified"));
+                        : verified(verification));
         return figures.toString();
+    }
+
+    private static String verified(VerificationResult verification) {
+        String repeats =
+                verification.repeats() == 0 ? "" : ", %s of them repeats".formatted(count(verification.repeats()));
+        return figure(
+                count(verification.count(VerificationResult.Kind.SAME)),
+                "plays verified; %s events sent%s".formatted(count(verification.events()), repeats));
     }
 
     private static String figure(String value, String label) {
@@ -123,10 +144,8 @@ public final class HtmlReport {
         Line lag = new Line("In Kafka and not yet committed", "first", Tick::lag);
         Line slowest = new Line("Slowest", "second", tick -> tick.freshness().max());
         Line median = new Line("Median", "first", tick -> tick.freshness().p50());
-        Line profile =
-                new Line("Profile (Q8)", "second", tick -> tick.profileReads().p99());
-        Line history =
-                new Line("History (Q9)", "first", tick -> tick.historyReads().p99());
+        Line profile = new Line("Profile", "second", tick -> tick.profileReads().p99());
+        Line history = new Line("History", "first", tick -> tick.historyReads().p99());
         return new SvgChart(ticks, Measure.RATE, stored, published, target).html("Throughput, plays a second")
                 + new SvgChart(ticks, Measure.COUNT, lag).html("Lag, plays")
                 + new SvgChart(ticks, Measure.MILLISECONDS, slowest, median).html("Publish to readable")

@@ -38,6 +38,11 @@ public final class VerificationResult {
         return counts.getOrDefault(kind, 0L);
     }
 
+    /** How many events were sent, repeats included. */
+    public long events() {
+        return events;
+    }
+
     /** How many events duplicated another. Valid once verification is complete. */
     public long repeats() {
         return events - count(Kind.SAME) - count(Kind.MISSING) - count(Kind.DIFFERENT);

@@ -59,6 +59,24 @@ class HtmlReportTest {
     }
 
     @Test
+    void aRunThatStoresFarLessThanItsRateFellBehindAndSaysWhere() {
+        RunResult slowIngester = result("--rate 30000", tenSecondsOfPlays(30_000, 10_000, 44_484));
+        RunResult slowProducer = result("--rate 30000", tenSecondsOfPlays(30_000, 20_000, 20_100));
+
+        assertThat(slowIngester.problem()).isEmpty();
+        assertThat(new HtmlReport(slowIngester).html())
+                .contains("<b>Fell behind</b> Stored 6,744 of the 30,000 plays a second asked for. The backlog waited")
+                .doesNotContain("Passed");
+        assertThat(slowProducer.shortfall().orElseThrow()).endsWith("Only 15,000 a second reached Kafka.");
+    }
+
+    @Test
+    void waitingForTheLastCommitIsNotFallingBehind() {
+        assertThat(new HtmlReport(result("--rate 30000", tenSecondsOfPlays(30_000, 10_000, 11_500))).html())
+                .contains("<b>Passed</b>");
+    }
+
+    @Test
     void aFileNameIsHtmlEscaped() {
         assertThat(new HtmlReport(result("--catalog <script>$1{{figures}}.csv")).html())
                 .contains("'&lt;script&gt;$1{{figures}}.csv'")
@@ -83,6 +101,21 @@ class HtmlReportTest {
         var result = new RunResult(LoadPlanTest.plan(arguments), 10);
         result.steps.addAll(List.of(steps));
         return result;
+    }
+
+    private static StepResult tenSecondsOfPlays(long rate, long publishingMs, long allStoredMs) {
+        var workload = new Workload(TrafficProfile.LIVE, SAMPLER, 1, 1, 10 * rate, Instant.now());
+        return new StepResult(
+                workload,
+                rate,
+                10 * rate,
+                Duration.ofMillis(publishingMs),
+                Duration.ofMillis(allStoredMs),
+                NONE,
+                0,
+                NONE,
+                NONE,
+                0);
     }
 
     private static StepResult step(long rate, double p99, int neverSeen, long readErrors) {
