@@ -61,7 +61,9 @@ class LoadIT {
         plays.addAll(List.of(extra, different));
         playlog.store(plays);
 
-        ChildProcess check = load("--profile backfill --seed 5 --users 3 --events 300 --verify-only --end " + end);
+        Path report = ScratchFolders.folder("load").resolve("report.html");
+
+        ChildProcess check = load("--profile backfill --seed 5 --users 3 --events 300 --verify-only --end " + end + " --report " + report);
 
         assertThat(check.exit()).isEqualTo(1);
         assertThat(check.err()).endsWith("Verification failed: 1 missing, 1 extra, 1 different.\n");
@@ -69,6 +71,7 @@ class LoadIT {
                 .contains("missing: user " + missing.userId() + " at " + missing.timestamp())
                 .contains("extra: user " + extra.userId() + " at " + extra.timestamp())
                 .contains("different: user " + different.userId() + " at " + different.timestamp() + ", in played_ms");
+        assertThat(ChildProcess.read(report)).containsOnlyOnce("First mismatches").contains("<p>missing: user " + missing.userId());
     }
 
     @Test

@@ -1,10 +1,9 @@
 package playlog.load.report;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 import static playlog.load.report.NumberFormats.count;
 import static playlog.load.report.NumberFormats.time;
 
+import com.samskivert.mustache.Mustache;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,8 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Optional;
 import java.util.stream.Stream;
 import playlog.cli.FailureException;
 import playlog.load.LoadPlan;
@@ -23,6 +21,7 @@ import playlog.load.measure.MetricsSampler.Tick;
 import playlog.load.measure.Percentiles;
 import playlog.load.measure.RunResult;
 import playlog.load.measure.StepResult;
+import playlog.load.report.SvgChart.Drawing;
 import playlog.load.report.SvgChart.Line;
 import playlog.load.report.SvgChart.Measure;
 import playlog.load.verify.VerificationResult;
@@ -30,7 +29,9 @@ import playlog.runtime.Resources;
 
 /** Renders the results as one self-contained HTML page. */
 public final class HtmlReport {
-    private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{(\\w+)}}");
+    record Figure(String value, String label) {}
+
+    record Table(String title, List<String> header, List<List<String>> rows) {}
 
     private final RunResult result;
     private final LoadPlan plan;
@@ -51,17 +52,21 @@ public final class HtmlReport {
 
     String html() {
         String verdict = verdict();
-        Map<String, String> values = Map.of(
-                "verdict", verdict,
-                "tone", verdict.toLowerCase(Locale.ROOT).replace(' ', '-'),
-                "reason", Html.escape(result.problem().orElseGet(this::summary)),
-                "started", result.started.toString().replace("T", " ").replace("Z", " UTC"),
-                "figures", figures(),
-                "sections", charts() + percentiles() + rampTable() + mismatchList() + settings(),
-                "command", Html.escape(plan.command()));
-        return PLACEHOLDER
-                .matcher(Resources.text(HtmlReport.class, "report.html"))
-                .replaceAll(placeholder -> Matcher.quoteReplacement(requireNonNull(values.get(placeholder.group(1)))));
+        return Mustache.compiler()
+                .compile(Resources.text(HtmlReport.class, "report.html"))
+                .execute(Map.of(
+                        "verdict", verdict,
+                        "tone", verdict.toLowerCase(Locale.ROOT).replace(' ', '-'),
+                        "reason", result.problem().orElseGet(this::summary),
+                        "started", result.started.toString().replace("T", " ").replace("Z", " UTC"),
+                        "figures", figures(),
+                        "charts", charts(),
+                        "tables",
+                                Stream.of(percentiles(), ramp(), settings())
+                                        .filter(table -> !table.rows().isEmpty())
+                                        .toList(),
+                        "mismatches", result.verification == null ? List.of() : result.verification.examples(),
+                        "command", plan.command()));
     }
 
     private String verdict() {
@@ -95,48 +100,44 @@ public final class HtmlReport {
                                                 + count(result.mainStep().get().rate()) + " plays a second");
     }
 
-    private String figures() {
-        StringBuilder figures = new StringBuilder();
+    private List<Figure> figures() {
+        List<Figure> figures = new ArrayList<>();
         result.mainStep().ifPresent(step -> {
             Duration allStored = step.allStored();
             if (plan.stepDuration() != null) {
-                figures.append(figure(count(step.rate()), "plays/s, highest that held"));
+                figures.add(new Figure(count(step.rate()), "plays/s, highest that held"));
             } else if (allStored != null) {
-                figures.append(figure(count(step.perSecond(allStored)), "plays/s end to end"));
+                figures.add(new Figure(count(step.perSecond(allStored)), "plays/s end to end"));
             }
-            figures.append(figure(count(step.perSecond(step.publishing())), "plays/s published"));
+            figures.add(new Figure(count(step.perSecond(step.publishing())), "plays/s published"));
             if (step.freshness().samples() > 0) {
-                figures.append(figure(time(step.freshness().p99()), "publish to readable, p99"));
+                figures.add(new Figure(time(step.freshness().p99()), "publish to readable, p99"));
             }
         });
         VerificationResult verification = result.verification;
-        figures.append(
+        figures.add(
                 verification == null
-                        ? figure(
+                        ? new Figure(
                                 count(result.steps.stream()
                                         .mapToLong(StepResult::published)
                                         .sum()),
                                 "plays published")
                         : verified(verification));
-        return figures.toString();
+        return figures;
     }
 
-    private static String verified(VerificationResult verification) {
+    private static Figure verified(VerificationResult verification) {
         String repeats =
                 verification.repeats() == 0 ? "" : ", %s of them repeats".formatted(count(verification.repeats()));
-        return figure(
+        return new Figure(
                 count(verification.count(VerificationResult.Kind.SAME)),
                 "plays verified; %s events sent%s".formatted(count(verification.events()), repeats));
     }
 
-    private static String figure(String value, String label) {
-        return "<li>" + Html.element("b", value) + Html.escape(label) + "</li>";
-    }
-
-    private String charts() {
+    private List<Drawing> charts() {
         List<Tick> ticks = result.ticks;
         if (ticks.isEmpty()) {
-            return "";
+            return List.of();
         }
         Line stored = new Line("Stored", "second", Tick::stored);
         Line published = new Line("Published", "first", Tick::published);
@@ -146,21 +147,23 @@ public final class HtmlReport {
         Line median = new Line("Median", "first", tick -> tick.freshness().p50());
         Line profile = new Line("Profile", "second", tick -> tick.profileReads().p99());
         Line history = new Line("History", "first", tick -> tick.historyReads().p99());
-        return new SvgChart(ticks, Measure.RATE, stored, published, target).html("Throughput, plays a second")
-                + new SvgChart(ticks, Measure.COUNT, lag).html("Lag, plays")
-                + new SvgChart(ticks, Measure.MILLISECONDS, slowest, median).html("Publish to readable")
-                + new SvgChart(ticks, Measure.MILLISECONDS, profile, history).html("Reads, p99");
+        return Stream.of(
+                        new SvgChart(ticks, Measure.RATE, stored, published, target).draw("Throughput, plays a second"),
+                        new SvgChart(ticks, Measure.COUNT, lag).draw("Lag, plays"),
+                        new SvgChart(ticks, Measure.MILLISECONDS, slowest, median).draw("Publish to readable"),
+                        new SvgChart(ticks, Measure.MILLISECONDS, profile, history).draw("Reads, p99"))
+                .flatMap(Optional::stream)
+                .toList();
     }
 
-    private String percentiles() {
-        return result.mainStep()
-                .filter(step -> !step.latencies().isEmpty())
-                .map(step -> Html.section(
-                        plan.stepDuration() == null ? "Percentiles" : "Percentiles at the highest rate",
-                        Html.table(
-                                List.of("", "p50", "p90", "p99", "max", "samples"),
-                                step.latencies().entrySet().stream().map(HtmlReport::percentileRow))))
-                .orElse("");
+    private Table percentiles() {
+        return new Table(
+                plan.stepDuration() == null ? "Percentiles" : "Percentiles at the highest rate",
+                List.of("", "p50", "p90", "p99", "max", "samples"),
+                result.mainStep().stream()
+                        .flatMap(step -> step.latencies().entrySet().stream())
+                        .map(HtmlReport::percentileRow)
+                        .toList());
     }
 
     private static List<String> percentileRow(Map.Entry<String, Percentiles> latency) {
@@ -170,7 +173,7 @@ public final class HtmlReport {
         return cells;
     }
 
-    private String rampTable() {
+    private Table ramp() {
         Stream<List<String>> rows = result.rampSteps().stream()
                 .filter(step -> step.allStored() != null && step.freshness().samples() > 0)
                 .map(step -> List.of(
@@ -179,42 +182,25 @@ public final class HtmlReport {
                         time(step.freshness().p99()),
                         count(step.readErrors()),
                         result.verdict(step)));
-        return plan.stepDuration() == null
-                ? ""
-                : Html.section(
-                        "Ramp",
-                        Html.table(List.of("plays/s", "readable p50", "readable p99", "failed reads", ""), rows));
+        return new Table("Ramp", List.of("plays/s", "readable p50", "readable p99", "failed reads", ""), rows.toList());
     }
 
-    private String mismatchList() {
-        VerificationResult verification = result.verification;
-        return verification == null || verification.allMatch()
-                ? ""
-                : Html.section(
-                        "First mismatches",
-                        verification.examples().stream()
-                                .map(mismatch -> Html.element("p", mismatch))
-                                .collect(joining()));
-    }
-
-    private String settings() {
+    private Table settings() {
         Duration stepDuration = plan.stepDuration();
         String rate = plan.rate() == OpenLoopPacer.UNPACED ? "as fast as possible" : count(plan.rate()) + " a second";
         String plays = stepDuration == null
                 ? "%s of %s users"
                         .formatted(count(plan.events()), count(Math.min(plan.events(), plan.usersFor(plan.events()))))
                 : "steps of " + NumberFormats.option(stepDuration);
-        return Html.section(
+        return new Table(
                 "Settings",
-                Html.table(
-                        List.of(),
-                        Stream.of(
-                                List.of("Plays", plan.profile() + ", " + plays),
-                                List.of("Rate", stepDuration == null ? rate : "a ramp from " + rate),
-                                List.of("Reads", plan.readRate() == 0 ? "none" : count(plan.readRate()) + " a second"),
-                                List.of(
-                                        "Catalog",
-                                        count(result.tracks)
-                                                + (plan.catalogs().isEmpty() ? " synthetic tracks" : " tracks")))));
+                List.of(),
+                List.of(
+                        List.of("Plays", plan.profile() + ", " + plays),
+                        List.of("Rate", stepDuration == null ? rate : "a ramp from " + rate),
+                        List.of("Reads", plan.readRate() == 0 ? "none" : count(plan.readRate()) + " a second"),
+                        List.of(
+                                "Catalog",
+                                count(result.tracks) + (plan.catalogs().isEmpty() ? " synthetic tracks" : " tracks"))));
     }
 }

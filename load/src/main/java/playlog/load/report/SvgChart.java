@@ -1,10 +1,9 @@
 package playlog.load.report;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.errorprone.annotations.FormatMethod;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -55,39 +54,42 @@ final class SvgChart {
         top = Math.ceil(highest / step) * step;
     }
 
-    String html(String title) {
-        if (lines.isEmpty()) {
-            return "";
-        }
-        String legend = lines.stream()
-                .map(line -> "<span class=\"" + line.style() + "\">" + Html.escape(line.label()) + "</span>")
-                .collect(joining("", "<p class=\"legend\">", "</p>"));
-        String svg = format(
-                "<svg viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"%s\">%s%s</svg>",
-                LEFT + WIDTH + 18,
-                TOP + HEIGHT + 24,
-                Html.escape(title),
-                axes(),
-                lines.stream().map(this::path).collect(joining()));
-        return Html.section(title, legend + svg);
+    /** What the template draws, in the coordinates of the view box. */
+    record Drawing(String title, String viewBox, List<GridLine> grid, List<Label> times, List<Curve> curves) {}
+
+    record GridLine(String path, Label label) {}
+
+    record Label(long x, long y, String text) {}
+
+    record Curve(String label, String style, String path) {}
+
+    /** Empty if no line has a value. */
+    Optional<Drawing> draw(String title) {
+        List<Curve> curves = lines.stream()
+                .map(line -> new Curve(line.label(), line.style(), path(line)))
+                .toList();
+        String viewBox = format("0 0 %d %d", LEFT + WIDTH + 18, TOP + HEIGHT + 24);
+        return curves.isEmpty() ? Optional.empty() : Optional.of(new Drawing(title, viewBox, grid(), times(), curves));
     }
 
-    private String axes() {
-        StringBuilder axes = new StringBuilder();
-        for (double value = 0; value <= top; value += step) {
-            axes.append(format(
-                    "<path class=\"grid\" d=\"M%d %.1fh%d\"/><text x=\"%d\" y=\"%.1f\" text-anchor=\"end\">%s</text>",
-                    LEFT, y(value), WIDTH, LEFT - 8, y(value) + 4, label(value)));
-        }
+    private List<GridLine> grid() {
+        return DoubleStream.iterate(0, value -> value <= top, value -> value + step)
+                .mapToObj(value -> new GridLine(
+                        format("M%d %.1fh%d", LEFT, y(value), WIDTH),
+                        new Label(LEFT - 8, Math.round(y(value)) + 4, label(value))))
+                .toList();
+    }
+
+    private List<Label> times() {
         boolean inMinutes = seconds > 300;
         int unit = inMinutes ? 60 : 1;
-        double labelInterval = roundStep(seconds / unit);
-        for (double time = 0; time * unit <= seconds; time += labelInterval) {
-            axes.append(format(
-                    "<text x=\"%.1f\" y=\"%d\" text-anchor=\"middle\">%s %s</text>",
-                    x(time * unit), TOP + HEIGHT + 18, NumberFormats.count(time), inMinutes ? "min" : "s"));
-        }
-        return axes.toString();
+        double interval = roundStep(seconds / unit);
+        return DoubleStream.iterate(0, time -> time * unit <= seconds, time -> time + interval)
+                .mapToObj(time -> new Label(
+                        Math.round(x(time * unit)),
+                        TOP + HEIGHT + 18,
+                        NumberFormats.count(time) + (inMinutes ? " min" : " s")))
+                .toList();
     }
 
     private String label(double value) {
@@ -110,7 +112,7 @@ final class SvgChart {
                         y(values[i])));
             }
         }
-        return "<path class=\"" + line.style() + "\" d=\"" + path + "\"/>";
+        return path.toString();
     }
 
     private DoubleStream points(Line line) {

@@ -79,7 +79,7 @@ class HtmlReportTest {
     @Test
     void aFileNameIsHtmlEscaped() {
         assertThat(new HtmlReport(result("--catalog <script>$1{{figures}}.csv")).html())
-                .contains("'&lt;script&gt;$1{{figures}}.csv'")
+                .contains("&lt;script&gt;$1{{figures}}.csv")
                 .doesNotContain("<script");
     }
 
