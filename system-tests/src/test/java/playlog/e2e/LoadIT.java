@@ -63,7 +63,8 @@ class LoadIT {
 
         Path report = ScratchFolders.folder("load").resolve("report.html");
 
-        ChildProcess check = load("--profile backfill --seed 5 --users 3 --events 300 --verify-only --end " + end + " --report " + report);
+        ChildProcess check = load("--profile backfill --seed 5 --users 3 --events 300 --verify-only --end " + end
+                + " --report " + report);
 
         assertThat(check.exit()).isEqualTo(1);
         assertThat(check.err()).endsWith("Verification failed: 1 missing, 1 extra, 1 different.\n");
@@ -71,7 +72,9 @@ class LoadIT {
                 .contains("missing: user " + missing.userId() + " at " + missing.timestamp())
                 .contains("extra: user " + extra.userId() + " at " + extra.timestamp())
                 .contains("different: user " + different.userId() + " at " + different.timestamp() + ", in played_ms");
-        assertThat(ChildProcess.read(report)).containsOnlyOnce("First mismatches").contains("<p>missing: user " + missing.userId());
+        assertThat(ChildProcess.read(report))
+                .containsOnlyOnce("First mismatches")
+                .contains("<p>missing: user " + missing.userId());
     }
 
     @Test
@@ -159,7 +162,11 @@ class LoadIT {
     /** The report's figure for a run of 2,000 events, whose verified plays and repeats must add up to them. */
     private static String verifiedFigure(String out) {
         int verified = Integer.parseInt(fact(out, "Verified").split(" ", 2)[0].replace(",", ""));
-        return String.format(Locale.ROOT, "<b>%,d</b>plays verified; 2,000 events sent%s<", verified, verified == 2000 ? "" : ", " + (2000 - verified) + " of them repeats");
+        return String.format(
+                Locale.ROOT,
+                "<b>%,d</b>plays verified; 2,000 events sent%s<",
+                verified,
+                verified == 2000 ? "" : ", " + (2000 - verified) + " of them repeats");
     }
 
     private static String fact(String out, String name) {

@@ -179,7 +179,7 @@ class TextIdsIT {
             browser.submit("q", "web/1 #é");
             browser.follow("web/1 #é");
             browser.sees(".title", "Track 981", "Track 981");
-            browser.sees(".columns > :first-child .detail", "device: <i>car");
+            browser.sees("#plays .detail", "device: <i>car");
             assertThat(browser.errors()).isEmpty();
         }
     }

@@ -16,7 +16,7 @@ import playlog.model.Event;
 import playlog.model.Play;
 import playlog.model.User;
 
-/** A few listeners, a small catalog and some months of plays, for a first look at Playlog. */
+/** A few listeners, a small catalog and a year of plays, for a first look at Playlog. */
 public final class DemoData {
     /** The user with the most plays. */
     public static final UUID USER_ID = UUID.fromString("0de30000-0000-4000-8000-000000000001");
@@ -28,7 +28,9 @@ public final class DemoData {
             new User(UUID.fromString("0de30000-0000-4000-8000-000000000004"), "Sam Adeyemi"));
     private static final List<CatalogEvent> CATALOG = SyntheticCatalog.of(18);
     private static final TrackSampler SAMPLER = new TrackSampler(CATALOG);
-    private static final int PAST_DAYS = 120;
+    /** Over a year, so that the page's year view has something to show on any date. */
+    private static final int PAST_DAYS = 400;
+
     private static final Duration TRICKLE_INTERVAL = Duration.ofSeconds(3);
 
     private final EventProducer producer;
@@ -53,7 +55,8 @@ public final class DemoData {
                     : USERS.get(random.nextInt(USERS.size())).id();
             int track = SAMPLER.draw(random);
             Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
-            producer.send(SAMPLER.play(track, userId, now, SAMPLER.playedMs(track, random)));
+            // A play that has just begun has no played time, and so shows as playing now.
+            producer.send(SAMPLER.play(track, userId, now, 0).withPlayedMs(null));
         }
     }
 

@@ -26,7 +26,7 @@ class DemoDataTest {
         var later = plays(NOW.plus(Duration.ofDays(3)));
 
         assertThat(first)
-                .hasSizeBetween(2_000, 6_000)
+                .hasSizeBetween(8_000, 20_000)
                 .allMatch(play -> !play.timestamp().isAfter(NOW));
         assertThat(later.stream().filter(play -> !first.contains(play)))
                 .isNotEmpty()

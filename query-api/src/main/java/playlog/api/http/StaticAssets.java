@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.HttpHeaderNames;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.regex.Pattern;
 import playlog.runtime.Resources;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.server.HttpServerResponse;
@@ -14,6 +16,7 @@ import reactor.netty.http.server.HttpServerResponse;
 public final class StaticAssets {
     private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
             + "img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+    private static final Pattern IMPORT = Pattern.compile(" from '\\.(/[\\w-]+\\.js)';");
 
     private record Asset(String type, String text) {
         static Asset of(String type, String resource) {
@@ -21,15 +24,25 @@ public final class StaticAssets {
         }
     }
 
-    private final Map<String, Asset> byPath = Map.of(
-            "/",
-            Asset.of("text/html", "page/index.html"),
-            "/page.js",
-            Asset.of("text/javascript", "page/page.js"),
-            "/page.css",
-            Asset.of("text/css", "page/page.css"),
-            "/openapi.yaml",
-            Asset.of("application/yaml", "openapi.yaml"));
+    private final Map<String, Asset> byPath = new HashMap<>();
+
+    public StaticAssets() {
+        byPath.put("/", Asset.of("text/html", "page/index.html"));
+        byPath.put("/page.css", Asset.of("text/css", "page/page.css"));
+        byPath.put("/openapi.yaml", Asset.of("application/yaml", "openapi.yaml"));
+        addModule("/page.js");
+    }
+
+    /** Adds a module and those it imports, so that they need no list. */
+    private void addModule(String path) {
+        Asset module = Asset.of("text/javascript", "page" + path);
+        byPath.put(path, module);
+        IMPORT.matcher(module.text()).results().map(match -> match.group(1)).forEach(imported -> {
+            if (!has(imported)) {
+                addModule(imported);
+            }
+        });
+    }
 
     public boolean has(String path) {
         return byPath.containsKey(path);
