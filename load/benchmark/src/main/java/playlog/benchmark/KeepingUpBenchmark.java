@@ -15,8 +15,7 @@ import playlog.fixture.Deployment;
 record KeepingUpBenchmark(BenchmarkServers servers, ChildProcess program, SteadyTraffic traffic) {
     static final int HEADLINE_RATE = 10_000;
 
-    private static final int WARM_UP_SECONDS = 70;
-    private static final int SECONDS_MEASURED = 20;
+    private static final int SECONDS_MEASURED = 24;
     private static final Duration IDLE_SPELL = Duration.ofSeconds(10);
 
     /** CPU is in microseconds a play. */
@@ -50,9 +49,9 @@ record KeepingUpBenchmark(BenchmarkServers servers, ChildProcess program, Steady
     }
 
     private Side run(String name) {
-        traffic.run(2 * HEADLINE_RATE, WARM_UP_SECONDS);
+        traffic.warmUp();
         Map<Integer, Step> steps = new TreeMap<>();
-        for (int rate : List.of(25_000, HEADLINE_RATE, 100)) {
+        for (int rate : List.of(HEADLINE_RATE, 25_000, 100)) {
             steps.put(rate, step(rate));
             System.err.printf("  %-8s %,6d/s: %s%n", name, rate, steps.get(rate));
         }
@@ -67,7 +66,8 @@ record KeepingUpBenchmark(BenchmarkServers servers, ChildProcess program, Steady
         Duration client = BenchmarkServers.cpu(program.process());
         Duration cassandra = servers.cassandraCpu();
         Duration kafka = BenchmarkServers.cpu(servers.kafka().process());
-        SteadyTraffic.Freshness freshness = traffic.run(rate, SECONDS_MEASURED);
+        SteadyTraffic.Freshness freshness =
+                traffic.run(rate, SECONDS_MEASURED, Duration.ofMillis(rate < HEADLINE_RATE ? 1 : 5));
         ToDoubleFunction<Duration> perPlay = cpu -> cpu.toNanos() / 1e3 / freshness.plays();
         return new Step(
                 freshness,

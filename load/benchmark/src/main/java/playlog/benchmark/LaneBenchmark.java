@@ -50,7 +50,7 @@ final class LaneBenchmark {
         try (Deployment deployment = servers.deploy(8);
                 ChildProcess ingester = SystemUnderTest.playlog().start(deployment);
                 EventProducer producer = new EventProducer(deployment.kafka())) {
-            RowWatcher rows = new RowWatcher(deployment.database());
+            RowWatcher rows = new RowWatcher(deployment.database(), Duration.ofMillis(1));
             Iterator<Play> plays = Workloads.live(4, 1_000, 10_000, Benchmark.END);
             deployment.store(plays.next());
             IntStream.range(0, backlog).mapToObj(waiting).forEach(producer::send);

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import playlog.cassandra.KeyspaceSession;
@@ -17,7 +18,10 @@ final class RowWatcher {
     private final PreparedStatement selectPlay;
     private final PreparedStatement selectProfile;
 
-    RowWatcher(KeyspaceSession database) {
+    private final long resolutionNanos;
+
+    RowWatcher(KeyspaceSession database, Duration resolution) {
+        resolutionNanos = resolution.toNanos();
         session = database.session();
         selectPlay = database.prepare(
                 "SELECT title FROM $keyspace.tracks_by_user WHERE id = ? AND month = ? AND timestamp = ?");
@@ -33,10 +37,10 @@ final class RowWatcher {
         return readable(selectProfile.bind(user.id()), since);
     }
 
-    /** Looks every millisecond at first, then less often, so that looking does not deepen a stall. */
+    /** Looks at the resolution at first, then less often, so that looking does not deepen a stall. */
     private CompletableFuture<Long> readable(BoundStatement select, long since) {
         Executor later = CompletableFuture.delayedExecutor(
-                Math.max(1_000_000, (System.nanoTime() - since) / 10), NANOSECONDS, Runnable::run);
+                Math.max(resolutionNanos, (System.nanoTime() - since) / 10), NANOSECONDS, Runnable::run);
         return CompletableFuture.supplyAsync(() -> select, later)
                 .thenCompose(session::executeAsync)
                 .thenCompose(rows -> rows.remaining() > 0

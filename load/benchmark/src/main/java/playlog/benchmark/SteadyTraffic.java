@@ -27,7 +27,9 @@ import playlog.model.PlayKey;
 final class SteadyTraffic implements AutoCloseable {
     private static final int LISTENERS = 200_000;
     private static final int PLAYS = 3 * LISTENERS;
-    private static final int SAMPLES_PER_SECOND = 50;
+    private static final int SAMPLES_PER_SECOND = 25;
+    private static final int WARM_UP_PLAYS = 1_500_000;
+    private static final int WARM_UP_RATE = 15_000;
     private static final String FIRST_MILLIS = ".001Z";
 
     /** A run ends early once a sampled play has waited this long. */
@@ -73,18 +75,26 @@ final class SteadyTraffic implements AutoCloseable {
     private final Deployment deployment;
     private final String topic;
     private final KafkaProducer<byte[], byte[]> producer;
-    private final RowWatcher rows;
+
     private long published;
 
     SteadyTraffic(Deployment deployment) {
         this.deployment = deployment;
         topic = deployment.playsTopic();
         producer = deployment.kafka().producer(Map.of("linger.ms", 5, "batch.size", 128 * 1024));
-        rows = new RowWatcher(deployment.database());
     }
 
-    /** Returns once everything it published is committed. */
-    Freshness run(int rate, int seconds) {
+    /** The pauses let the JIT compilers catch up, which get little time on busy cores. */
+    void warmUp() {
+        while (published < WARM_UP_PLAYS) {
+            run(WARM_UP_RATE, 20, Duration.ofMillis(20));
+            Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(2));
+        }
+    }
+
+    /** Returns once everything it published is committed. A finer resolution costs Cassandra more reads. */
+    Freshness run(int rate, int seconds, Duration resolution) {
+        RowWatcher rows = new RowWatcher(deployment.database(), resolution);
         List<CompletableFuture<Long>> latencies = new ArrayList<>();
         int giveUpSamples = (int) GIVE_UP.toSeconds() * SAMPLES_PER_SECOND;
         long start = System.nanoTime();

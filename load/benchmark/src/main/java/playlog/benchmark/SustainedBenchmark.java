@@ -1,12 +1,13 @@
 package playlog.benchmark;
 
+import java.time.Duration;
 import playlog.fixture.ChildProcess;
 import playlog.fixture.Deployment;
 
 /** Finds the highest rate that holds p99 freshness within a second for a minute. */
 record SustainedBenchmark(String name, SteadyTraffic traffic) {
     private static final int FIRST_RATE = 15_000;
-    private static final int WARM_UP_SECONDS = 30;
+
     private static final int TRIAL_SECONDS = 8;
     private static final int SECONDS_HELD = 60;
     private static final double RISE = 1.25;
@@ -36,7 +37,7 @@ record SustainedBenchmark(String name, SteadyTraffic traffic) {
 
     /** Rises in short trials until one fails, then falls until a rate holds for the whole time. */
     private int search() {
-        traffic.run(FIRST_RATE, WARM_UP_SECONDS);
+        traffic.warmUp();
         int rate = FIRST_RATE;
         while (holds(rate, TRIAL_SECONDS)) {
             rate = (int) (rate * RISE);
@@ -48,7 +49,7 @@ record SustainedBenchmark(String name, SteadyTraffic traffic) {
     }
 
     private boolean holds(int rate, int seconds) {
-        SteadyTraffic.Freshness freshness = traffic.run(rate, seconds);
+        SteadyTraffic.Freshness freshness = traffic.run(rate, seconds, Duration.ofMillis(50));
         System.err.printf("  %-8s %,7d/s for %d s: p99 %,.0f ms%n", name, rate, seconds, freshness.p99Millis());
         return freshness.keptUp() && freshness.p99Millis() <= P99_MILLIS;
     }
