@@ -239,7 +239,7 @@ class PageIT extends PageTestBase {
         openListener("");
         browser.sees(PLAYS, "Before");
         // Saves the test most of the real timeout.
-        browser.run("const real = AbortSignal.timeout; AbortSignal.timeout = ms => real.call(AbortSignal, ms * 0.4)");
+        browser.run("const real = AbortSignal.timeout; AbortSignal.timeout = ms => real.call(AbortSignal, ms / 5)");
 
         browser.holdRequests("*/v1/*/plays*");
         deployment.store(play(1, "After"));

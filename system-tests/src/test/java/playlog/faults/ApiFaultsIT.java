@@ -33,6 +33,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import playlog.app.local.LocalCassandra;
 import playlog.fixture.ApiClient;
+import playlog.fixture.Browser;
 import playlog.fixture.ChildProcess;
 import playlog.fixture.Deployment;
 import playlog.fixture.RunningService;
@@ -44,6 +45,7 @@ import playlog.format.RawFields;
 class ApiFaultsIT {
     private static final UUID HEAVY = new UUID(0, 1);
     private static final UUID WORDY = new UUID(0, 2);
+    private static final UUID LIGHT = new UUID(0, 3);
     private static final int HEAVY_PLAYS = AtLeastOnceCheck.LONG_FORM ? 1_000_000 : 300_000;
 
     private static final int MAX_REQUESTS = 100;
@@ -64,6 +66,7 @@ class ApiFaultsIT {
         deployment = tables.deployment;
         endpoint = deployment.serve(Map.of(), "--max-requests=" + MAX_REQUESTS);
         tables.insert(HEAVY, HEAVY_PLAYS, n -> "Track " + n);
+        tables.insert(LIGHT, 1, n -> "Track " + n);
         // The costliest text: two bytes a character in memory, and six in JSON.
         tables.insert(WORDY, 1001, _ -> "Ā" + "\u0001".repeat(RawFields.MAX_TEXT_BYTES - 2));
         api = new ApiClient(endpoint.awaitReady());
@@ -165,6 +168,30 @@ class ApiFaultsIT {
             ChildProcess.signal(cassandra.process(), "CONT");
         }
         awaitRecovery(endpoint);
+    }
+
+    @Test
+    void whileCassandraIsFrozenAnOpenPageKeepsItsRowsNamesTheCauseAndThenRecovers() {
+        Browser browser = Browser.shared();
+        String rowsAndNotes = "#plays .title, .note:not(:empty), #waiting:not(:empty)";
+        try {
+            browser.open(endpoint.url() + "/#/users/" + LIGHT);
+            browser.sees(rowsAndNotes, "Track 0");
+
+            ChildProcess.signal(cassandra.process(), "STOP");
+            browser.finds("/Cassandra.* Trying again/.test(document.querySelector('#plays').textContent)", true);
+            browser.sees("#plays .title", "Track 0");
+
+            ChildProcess.signal(cassandra.process(), "CONT");
+            browser.sees(rowsAndNotes, "Track 0");
+            // Of the tests with a browser, only this one has an empty catalog.
+            browser.submit("q", "Anything");
+            browser.finds("/catalog seems to be empty/.test(document.body.textContent)", true);
+            assertThat(browser.errors()).allMatch(error -> error.contains("status of 503"));
+        } finally {
+            ChildProcess.signal(cassandra.process(), "CONT");
+            browser.reset();
+        }
     }
 
     @Test
