@@ -102,6 +102,11 @@
         <artifactId>awaitility</artifactId>
         <version>4.4.1</version>
       </dependency>
+      <dependency>
+        <groupId>it.unimi.dsi</groupId>
+        <artifactId>fastutil-core</artifactId>
+        <version>8.5.19</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

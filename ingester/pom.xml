@@ -26,7 +26,6 @@
     <dependency>
       <groupId>it.unimi.dsi</groupId>
       <artifactId>fastutil-core</artifactId>
-      <version>8.5.19</version>
     </dependency>
     <dependency>
       <groupId>org.snakeyaml</groupId>

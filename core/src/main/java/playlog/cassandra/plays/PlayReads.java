@@ -34,8 +34,8 @@ public final class PlayReads {
     private final PlayOrder order;
     private final RefusedReads refused = new RefusedReads();
     private final KeysetSelect<YearMonth> months;
-    private final MonthSelects withAttributes;
-    private final MonthSelects withoutAttributes;
+    private final MonthSelects allColumns;
+    private final MonthSelects columnsToCount;
     private final KeysetSelect<Row> slicesOfMonth;
 
     public PlayReads(KeyspaceSession database, PlayOrder order) {
@@ -52,8 +52,8 @@ public final class PlayReads {
                         descends,
                         NumberRange.of(month(Play.EARLIEST), month(Play.END)),
                         after -> month(after.timestamp()))));
-        withAttributes = prepare(database, PlaysTable.NAMES);
-        withoutAttributes = prepare(database, PlaysTable.NAMES_WITHOUT_ATTRIBUTES);
+        allColumns = prepare(database, PlaysTable.NAMES);
+        columnsToCount = prepare(database, PlaysTable.NAMES_TO_COUNT);
         slicesOfMonth = new KeysetSelect<>(
                 database,
                 refused,
@@ -73,13 +73,13 @@ public final class PlayReads {
     /** The month's plays after the page key, as far as the last time, inclusive. */
     public CompletionStage<List<Play>> plays(
             MonthBucket bucket, PageKey after, Instant last, int count, BooleanSupplier maySlice) {
-        return read(withAttributes, bucket, after, last, count, maySlice);
+        return read(allColumns, bucket, after, last, count, maySlice);
     }
 
-    /** Like {@link #plays}, but attributes, which can be most of a row, may be missing. */
+    /** Like {@link #plays}, but track ids and attributes, which can be most of a row, may be missing. */
     public CompletionStage<List<Play>> playsToCount(
             MonthBucket bucket, PageKey after, Instant last, int count, BooleanSupplier maySlice) {
-        return read(withoutAttributes, bucket, after, last, count, maySlice);
+        return read(columnsToCount, bucket, after, last, count, maySlice);
     }
 
     private CompletionStage<List<Play>> read(

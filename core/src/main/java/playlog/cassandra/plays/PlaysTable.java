@@ -51,7 +51,8 @@ final class PlaysTable {
                     KEY_NAMES.stream(), OPTIONAL.stream().map(OptionalColumn::name))
             .toList();
 
-    static final List<String> NAMES_WITHOUT_ATTRIBUTES = NAMES.subList(0, NAMES.indexOf("attributes"));
+    /** Without the track id and the attributes. */
+static final List<String> NAMES_TO_COUNT = NAMES.subList(0, NAMES.indexOf("track_id"));
 
     /** A clustering column. Its position is its index in {@link #KEY}. */
     record KeyColumn<T>(int position, String name, ColumnType<T> type, ColumnRange range, Function<PlayKey, T> value) {

@@ -53,7 +53,7 @@ final class QueryBenchmark {
     private static final List<UUID> LIFETIMES = List.of(new UUID(2, 0), new UUID(2, 1), new UUID(2, 2), new UUID(2, 3));
     private static final int LIFETIME_PLAYS = 250_000;
     private static final YearMonth LONG_AGO = YearMonth.of(2012, 3);
-    private static final String RARE_TITLE = "Rare";
+    
     private static final Pattern RATE = Pattern.compile("Requests/sec:\\s+([\\d.]+)");
     private static final Pattern CURSOR = Pattern.compile("\"next_cursor\":\"([^\"]+)\"");
 
@@ -102,7 +102,7 @@ final class QueryBenchmark {
                 "a month of 148,800 plays", summaryMillis(summary(TENFOLD, "month=" + LONG_AGO), 10 * FULL_MONTH, 5));
         summaries.put(
                 "a year of 15,000 plays", summaryMillis(summary(YEAR, "year=2020&tz=America/Los_Angeles"), 15_000, 30));
-        summaries.put("a lifetime of 250,000 plays", summaryMillis(lifetime(0), LIFETIME_PLAYS, 5));
+        summaries.put("a lifetime of 250,000 plays", summaryMillis(lifetime(0), LIFETIME_PLAYS, 9));
         note("Q9 first page beside 16 lifetime summaries", besideLifetimeSummaries());
         note("Q9 first page while ingesting", whileIngesting());
 
@@ -127,7 +127,7 @@ final class QueryBenchmark {
         paths.put("Q9 page 10,000 plays deep", plays(NON_STOP) + "?limit=50" + cursor);
         paths.put("Q9 page of 1,000", plays(CURRENT) + "?limit=1000");
         paths.put("Q9 first page, oldest first", plays(YEAR) + "?order=asc");
-        paths.put("Q9 page that filters 10,000 plays", plays(YEAR) + "?title=" + RARE_TITLE);
+        
         for (String of : List.of("tracks", "albums", "performers")) {
             paths.put("Recent " + of + ", 10", "/v1/users/" + IN_SESSIONS + "/recent?of=" + of);
         }
@@ -264,9 +264,8 @@ final class QueryBenchmark {
         history(events, NON_STOP, LONG_AGO, FULL_MONTH, 180_000);
         history(events, TENFOLD, LONG_AGO, 10 * FULL_MONTH, 18_000);
         sessions(events, IN_SESSIONS, MonthBucket.startOf(YearMonth.now(UTC)), 1_500, Duration.ofSeconds(1));
-        sessions(events, YEAR, Instant.parse("2020-01-01T08:00:00Z"), 15_000 - 1, Duration.ofMinutes(35));
-        events.add(new Play(
-                YEAR, new PlayKey(Instant.parse("2020-12-31T00:00:00Z").plusSeconds(1), RARE_TITLE, "", "", 0, 0)));
+        sessions(events, YEAR, Instant.parse("2020-01-01T08:00:00Z"), 15_000, Duration.ofMinutes(35));
+        
         for (UUID user : LIFETIMES) {
             sessions(events, user, Instant.parse("2008-01-01T00:00:00Z"), LIFETIME_PLAYS, Duration.ofMinutes(35));
         }

@@ -27,7 +27,7 @@ final class SummaryReader {
     static final int ORDINARY_PLAYS = 16_000;
 
     /** More than the bulkhead grants one user, so that a read is waiting whenever a permit is released. */
-    private static final int MONTHS_AT_ONCE = 3;
+    private static final int MONTHS_AT_ONCE = 4;
 
     /** The plays of a range that come after the page key. */
     private record Part(TimeRange range, @Nullable PageKey after) {}

@@ -1,5 +1,7 @@
 package playlog.api.history;
 
+import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.netty.util.collection.LongObjectHashMap;
@@ -26,7 +28,7 @@ final class TopList {
             .thenComparingInt(entry -> entry.name().year())
             .thenComparing(entry -> entry.name().performer());
 
-    private final LongObjectHashMap<Integer> counts = new LongObjectHashMap<>();
+    private final Long2IntOpenHashMap counts = new Long2IntOpenHashMap();
     private final NavigableSet<Entry> entries = new TreeSet<>(ORDER);
 
     private final int size;
@@ -37,8 +39,7 @@ final class TopList {
 
     void count(Name name) {
         long key = hash(hash(FNV_BASIS + name.year(), name.title()), name.performer());
-        int plays = requireNonNullElse(counts.get(key), 0) + 1;
-        counts.put(key, Integer.valueOf(plays));
+        int plays = counts.addTo(key, 1) + 1;
         if (entries.size() < size || plays >= entries.last().plays()) {
             entries.remove(new Entry(name, plays - 1));
             entries.add(new Entry(name, plays));

@@ -79,7 +79,8 @@ public final class UserHandlers {
         UserId user = request.authorizedUser(ids);
         SummaryQuery query = SummaryQuery.requested(request.query(), clock.instant());
         Responder responder = request.responder();
-        return new SummaryReader(responder.bulkheads(), toCount, user.key(), query)
+        HistoryReader history = query.filter().trackId() == null ? toCount : newestFirst;
+return new SummaryReader(responder.bulkheads(), history, user.key(), query)
                 .read()
                 .flatMap(responder::json);
     }

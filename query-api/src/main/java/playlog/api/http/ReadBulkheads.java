@@ -44,7 +44,7 @@ public record ReadBulkheads(
     public ReadBulkheads(ScheduledExecutorService executor, int maxRequests) {
         this(
                 new Bulkhead(new Limits(48, 8, 48, MAX_WAIT, Integer.MAX_VALUE), executor),
-                new Bulkhead(new Limits(3, 2, MAX_WAIT, Integer.MAX_VALUE), executor),
+                new Bulkhead(new Limits(3, 2, 3, MAX_WAIT, Integer.MAX_VALUE), executor),
                 new Bulkhead(new Limits(2, 1, SLOW_WORK_MAX_WAIT, maxRequests / 2), executor),
                 new Bulkhead(new Limits(16, 2, SLOW_WORK_MAX_WAIT, maxRequests / 2), executor),
                 new Bulkhead(new Limits(2, 1, SLOW_WORK_MAX_WAIT, maxRequests / 2), executor),
