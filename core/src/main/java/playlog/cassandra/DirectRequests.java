@@ -1,7 +1,6 @@
 package playlog.cassandra;
 
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Multimaps;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
@@ -17,9 +16,7 @@ public record DirectRequests(KeyspaceSession database) implements Requests {
     /** A batch holds one partition, so Cassandra's thresholds for batches do not apply. */
     @Override
     public Mono<Void> write(List<Mutation> mutations) {
-        return Flux.fromIterable(Multimaps.index(mutations, Mutation::partitionKey)
-                        .asMap()
-                        .values())
+        return Flux.fromIterable(Mutation.byPartition(mutations))
                 .flatMapIterable(partition -> Iterables.partition(partition, ROWS_PER_BATCH))
                 .flatMap(
                         batch -> call(

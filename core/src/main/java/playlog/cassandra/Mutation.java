@@ -3,7 +3,9 @@ package playlog.cassandra;
 import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
+import com.google.common.collect.Multimaps;
 import java.nio.ByteBuffer;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.Supplier;
 import playlog.cassandra.wire.StatementEncoder;
@@ -26,6 +28,11 @@ public record Mutation(ByteBuffer partitionKey, int rows, int bytes, Supplier<By
             rows += mutation.rows();
         }
         return rows;
+    }
+
+    /** Each partition's mutations. Cassandra applies those that share a batch as one. */
+    public static Collection<Collection<Mutation>> byPartition(List<Mutation> mutations) {
+        return Multimaps.index(mutations, Mutation::partitionKey).asMap().values();
     }
 
     public static Mutation of(BoundStatement statement) {

@@ -3,6 +3,7 @@ package playlog.cassandra;
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
@@ -13,8 +14,15 @@ import reactor.core.publisher.Mono;
 public interface Requests {
     KeyspaceSession database();
 
-    /** Completes when all are stored. Those of one partition should be consecutive. */
+    /** Completes when all are stored. */
     Mono<Void> write(List<Mutation> mutations);
+
+    /** The same in fewer requests, where a partition's mutations are not consecutive. */
+    default Mono<Void> writeGrouped(List<Mutation> mutations) {
+        return write(Mutation.byPartition(mutations).stream()
+                .flatMap(Collection::stream)
+                .toList());
+    }
 
     /** The rows of every page. A page is asked for once the one before has been passed on. */
     default Flux<Row> read(BoundStatement statement) {

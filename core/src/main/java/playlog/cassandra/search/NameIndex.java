@@ -103,7 +103,7 @@ public final class NameIndex {
         List<Mutation> rows = new ArrayList<>();
         names.forEach((name, time) ->
                 RowKey.all(name).forEach(row -> rows.add(Mutation.of(statement.apply(row, time)))));
-        return requests.write(rows);
+        return requests.writeGrouped(rows);
     }
 
     private record RowKey(String bucket, String key, String type, String name) {

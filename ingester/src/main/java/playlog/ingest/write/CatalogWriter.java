@@ -65,9 +65,9 @@ final class CatalogWriter {
             own.add(statements.original(version.entry(), version.writeTime()));
         }
         return removals.record(changes.deleted, CatalogRemovals::hash)
-                .then(requests.write(copies))
+                .then(requests.writeGrouped(copies))
                 .then(names.prune(changes.namesOfStaleCopies))
-                .then(requests.write(own))
+                .then(requests.writeGrouped(own))
                 .then(names.prune(changes.namesOfDeletedKeys))
                 .then(names.add(changes.namesInUse));
     }
