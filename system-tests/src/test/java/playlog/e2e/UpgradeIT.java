@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -123,7 +124,7 @@ class UpgradeIT {
                     .forEach((query, rows) ->
                             assertThat(rows(clients, query)).as(query).containsExactlyInAnyOrderElementsOf(rows));
             old.answers()
-                    .forEach((request, answer) -> assertThat(withoutAdditions(request, get(api, request)))
+                    .forEach((request, answer) -> assertThat(withoutAdditions(get(api, request), answer))
                             .as(request)
                             .isEqualTo(answer));
             assertThat(titles(api, OFFLINE)).containsExactly("Backlog");
@@ -185,11 +186,15 @@ class UpgradeIT {
                 .toList();
     }
 
-    private static JsonNode withoutAdditions(String request, ObjectNode answer) {
-        if (request.startsWith("/v1/tracks")) {
-            answer.get("tracks").forEach(track -> ((ObjectNode) track).remove("performer"));
+    /** An answer may gain fields, at any depth. */
+    private static JsonNode withoutAdditions(JsonNode answer, JsonNode old) {
+        if (answer instanceof ObjectNode object) {
+            object.retain(old.properties().stream().map(Map.Entry::getKey).toList());
+            object.properties().forEach(field -> withoutAdditions(field.getValue(), old.get(field.getKey())));
+        } else {
+            IntStream.range(0, answer.size()).forEach(index -> withoutAdditions(answer.get(index), old.path(index)));
         }
-        return answer.without("next_cursor");
+        return answer;
     }
 
     private Snapshot writeWith(Path launcher) {
