@@ -52,7 +52,7 @@ final class PlaysTable {
             .toList();
 
     /** Without the track id and the attributes. */
-static final List<String> NAMES_TO_COUNT = NAMES.subList(0, NAMES.indexOf("track_id"));
+    static final List<String> NAMES_TO_COUNT = NAMES.subList(0, NAMES.indexOf("track_id"));
 
     /** A clustering column. Its position is its index in {@link #KEY}. */
     record KeyColumn<T>(int position, String name, ColumnType<T> type, ColumnRange range, Function<PlayKey, T> value) {

@@ -53,7 +53,7 @@ final class QueryBenchmark {
     private static final List<UUID> LIFETIMES = List.of(new UUID(2, 0), new UUID(2, 1), new UUID(2, 2), new UUID(2, 3));
     private static final int LIFETIME_PLAYS = 250_000;
     private static final YearMonth LONG_AGO = YearMonth.of(2012, 3);
-    
+
     private static final Pattern RATE = Pattern.compile("Requests/sec:\\s+([\\d.]+)");
     private static final Pattern CURSOR = Pattern.compile("\"next_cursor\":\"([^\"]+)\"");
 
@@ -127,7 +127,7 @@ final class QueryBenchmark {
         paths.put("Q9 page 10,000 plays deep", plays(NON_STOP) + "?limit=50" + cursor);
         paths.put("Q9 page of 1,000", plays(CURRENT) + "?limit=1000");
         paths.put("Q9 first page, oldest first", plays(YEAR) + "?order=asc");
-        
+
         for (String of : List.of("tracks", "albums", "performers")) {
             paths.put("Recent " + of + ", 10", "/v1/users/" + IN_SESSIONS + "/recent?of=" + of);
         }
@@ -265,7 +265,7 @@ final class QueryBenchmark {
         history(events, TENFOLD, LONG_AGO, 10 * FULL_MONTH, 18_000);
         sessions(events, IN_SESSIONS, MonthBucket.startOf(YearMonth.now(UTC)), 1_500, Duration.ofSeconds(1));
         sessions(events, YEAR, Instant.parse("2020-01-01T08:00:00Z"), 15_000, Duration.ofMinutes(35));
-        
+
         for (UUID user : LIFETIMES) {
             sessions(events, user, Instant.parse("2008-01-01T00:00:00Z"), LIFETIME_PLAYS, Duration.ofMinutes(35));
         }

@@ -1,10 +1,6 @@
 package playlog.api.history;
 
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
-
-import static java.util.Objects.requireNonNullElse;
-
-import io.netty.util.collection.LongObjectHashMap;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;

@@ -80,7 +80,7 @@ public final class UserHandlers {
         SummaryQuery query = SummaryQuery.requested(request.query(), clock.instant());
         Responder responder = request.responder();
         HistoryReader history = query.filter().trackId() == null ? toCount : newestFirst;
-return new SummaryReader(responder.bulkheads(), history, user.key(), query)
+        return new SummaryReader(responder.bulkheads(), history, user.key(), query)
                 .read()
                 .flatMap(responder::json);
     }
