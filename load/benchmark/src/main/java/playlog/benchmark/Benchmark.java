@@ -34,7 +34,7 @@ final class Benchmark implements Callable<Integer> {
     static final Instant END = Instant.parse("2026-06-15T12:00:00Z");
 
     private static final List<String> OTHER_PARTS =
-            List.of("sources", "replay", "keeping_up", "sustained", "listeners", "lanes", "query");
+            List.of("sources", "replay", "keeping_up", "sustained", "listeners", "catalog", "lanes", "query");
     private static final List<String> PARTS = Stream.concat(
                     Stream.of(Scenario.values()).map(Scenario::key), OTHER_PARTS.stream())
             .toList();
@@ -61,6 +61,13 @@ final class Benchmark implements Callable<Integer> {
     @Option(names = "--sink", paramLabel = "KEY=VALUE", description = "Try another setting of the sink.")
     Map<String, String> sinkSettings = new HashMap<>();
 
+    @Option(
+            names = "--baseline",
+            paramLabel = "FILE",
+            description = "Another release's bin/playlog, to store the catalog beside this one.")
+    @Nullable
+    Path baseline;
+
     @Spec
     CommandSpec spec;
 
@@ -72,6 +79,7 @@ final class Benchmark implements Callable<Integer> {
     private KeepingUpBenchmark.@Nullable Result keepingUp;
     private SustainedBenchmark.@Nullable Result sustained;
     private ListenersBenchmark.@Nullable Result listeners;
+    private CatalogBenchmark.@Nullable Result catalog;
     private QueryBenchmark.@Nullable Result queries;
 
     public static void main(String[] arguments) {
@@ -150,6 +158,10 @@ final class Benchmark implements Callable<Integer> {
                 System.err.println("listeners");
                 listeners = ListenersBenchmark.measure(servers);
             }
+            if (others.contains("catalog")) {
+                System.err.println("catalog");
+                catalog = new CatalogBenchmark(servers).measure(baseline, otherRounds);
+            }
             if (others.contains("lanes")) {
                 System.err.println("lanes");
                 lanes.putAll(LaneBenchmark.measure(servers));
@@ -202,6 +214,10 @@ final class Benchmark implements Callable<Integer> {
         if (listeners != null) {
             MarkdownReport.listeners(listeners);
             results.put("listeners", listeners);
+        }
+        if (catalog != null) {
+            MarkdownReport.catalog(catalog);
+            results.put("catalog", catalog);
         }
         if (!lanes.isEmpty()) {
             MarkdownReport.lanes(lanes);

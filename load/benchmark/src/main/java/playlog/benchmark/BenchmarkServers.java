@@ -29,8 +29,11 @@ record BenchmarkServers(LocalKafka kafka, List<LocalCassandra> nodes) implements
     }
 
     Deployment deploy(int partitions) {
-        return new Deployment(new TestServers(kafka.address(), nodes.getFirst().address()))
-                .withSchema("--partitions=" + partitions);
+        return newDeployment().withSchema("--partitions=" + partitions);
+    }
+
+    Deployment newDeployment() {
+        return new Deployment(new TestServers(kafka.address(), nodes.getFirst().address()));
     }
 
     Duration cassandraCpu() {

@@ -64,6 +64,15 @@ final class MarkdownReport {
                         row(name, "%,.0f".formatted(pass.playsPerSecond()), "%.3f".formatted(pass.writesPerPlay())));
     }
 
+    static void catalog(CatalogBenchmark.Result result) {
+        head("Backlog", "Records a second");
+        row("Catalog", result.entriesPerSecond().format("%,.0f"));
+        if (result.baselineEntriesPerSecond() != null) {
+            row("Catalog, baseline", result.baselineEntriesPerSecond().format("%,.0f"));
+        }
+        row("Erases", "%,.0f".formatted(result.erasesPerSecond()));
+    }
+
     static void lanes(Map<String, LaneBenchmark.Result> backlogs) {
         head("Backlog", "Records", "Left at the end", "Play readable, ms", "Profile readable, ms");
         backlogs.forEach((name, result) -> row(

@@ -74,11 +74,15 @@ final class QueryBenchmark {
 
     static Result measure(BenchmarkServers servers, int rounds) throws InterruptedException {
         try (Deployment deployment = servers.deploy(8)) {
-            try (RunningService ingester = deployment.ingest(Map.of())) {
-                ingester.awaitReady();
-                deployment.store(data());
-            }
+            store(deployment, data());
             return new QueryBenchmark(deployment).run(rounds);
+        }
+    }
+
+    private static void store(Deployment deployment, List<Event> events) {
+        try (RunningService ingester = deployment.ingest(Map.of())) {
+            ingester.awaitReady();
+            deployment.store(events);
         }
     }
 
@@ -101,8 +105,11 @@ final class QueryBenchmark {
         summaries.put(
                 "a month of 148,800 plays", summaryMillis(summary(TENFOLD, "month=" + LONG_AGO), 10 * FULL_MONTH, 5));
         summaries.put(
-                "a year of 15,000 plays", summaryMillis(summary(YEAR, "year=2020&tz=America/Los_Angeles"), 15_000, 30));
-        summaries.put("a lifetime of 250,000 plays", summaryMillis(lifetime(0), LIFETIME_PLAYS, 9));
+                "a year of 15,000 plays",
+                summaryMillis(summary(YEAR, "year=2020&tz=America/Los_Angeles"), 15_000, 100));
+        // Only now, since storing them makes Cassandra flush the rows of the other queries.
+        store(deployment, lifetimes());
+        summaries.put("a lifetime of 250,000 plays", summaryMillis(lifetime(0), LIFETIME_PLAYS, 15));
         note("Q9 first page beside 16 lifetime summaries", besideLifetimeSummaries());
         note("Q9 first page while ingesting", whileIngesting());
 
@@ -141,6 +148,7 @@ final class QueryBenchmark {
         paths.put("Q7 tracks by album, 12", "/v1/tracks?album_title=Album+7&album_year=1970");
         paths.put("Search, 11 names", "/v1/search?q=album+7");
         paths.put("Search, 50 names", "/v1/search?q=tr");
+        paths.put("Search by one letter, 1 name", "/v1/search?q=r");
         return paths;
     }
 
@@ -266,15 +274,20 @@ final class QueryBenchmark {
         sessions(events, IN_SESSIONS, MonthBucket.startOf(YearMonth.now(UTC)), 1_500, Duration.ofSeconds(1));
         sessions(events, YEAR, Instant.parse("2020-01-01T08:00:00Z"), 15_000, Duration.ofMinutes(35));
 
-        for (UUID user : LIFETIMES) {
-            sessions(events, user, Instant.parse("2008-01-01T00:00:00Z"), LIFETIME_PLAYS, Duration.ofMinutes(35));
-        }
         for (int n = 0; n < 500; n++) {
             var album = new Album("Album " + n % 100, 1970 + n / 100, "Band " + n % 50, "Rock");
             events.addAll(List.of(new Performer(album.performer(), "band", "England", null, null, 1960), album));
             for (int number = 1; number <= 12; number++) {
                 events.add(new Track(album.title(), album.year(), number, "Track " + (n * 12 + number) % 1_000, 200));
             }
+        }
+        return events;
+    }
+
+    private static List<Event> lifetimes() {
+        List<Event> events = new ArrayList<>();
+        for (UUID user : LIFETIMES) {
+            sessions(events, user, Instant.parse("2008-01-01T00:00:00Z"), LIFETIME_PLAYS, Duration.ofMinutes(35));
         }
         return events;
     }

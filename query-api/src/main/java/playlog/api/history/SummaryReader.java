@@ -27,7 +27,7 @@ final class SummaryReader {
     static final int ORDINARY_PLAYS = 16_000;
 
     /** More than the bulkhead grants one user, so that a read is waiting whenever a permit is released. */
-    private static final int MONTHS_AT_ONCE = 4;
+    private static final int MONTHS_AT_ONCE = 7;
 
     /** The plays of a range that come after the page key. */
     private record Part(TimeRange range, @Nullable PageKey after) {}
@@ -100,7 +100,7 @@ final class SummaryReader {
 
     private Mono<Void> countNext() {
         Part part = takeUnread();
-        return part == null ? Mono.empty() : bulkheads.readmit(key, ROWS_PER_READ, maySlice -> count(part, maySlice));
+        return part == null ? Mono.empty() : bulkheads.readmitToCount(key, maySlice -> count(part, maySlice));
     }
 
     private synchronized @Nullable Part takeUnread() {

@@ -16,6 +16,7 @@ import reactor.core.publisher.Mono;
  * A bulkhead for each kind of work, so that a slow kind never blocks a quicker one. A play takes up to 18 KiB of heap,
  * so reads hold up to 170 MiB, and the counts of summaries up to 60 MiB.
  *
+ * @param counted for a summary's reads within one month. Their rows are counted as they arrive, and are never kept.
  * @param sliced for the reads that meet too many tombstones
  * @param summaries bounds the counts that summaries keep between their reads, each of which takes a permit from one of
  *     the above
@@ -25,6 +26,7 @@ import reactor.core.publisher.Mono;
 public record ReadBulkheads(
         Bulkhead small,
         Bulkhead large,
+        Bulkhead counted,
         Bulkhead sliced,
         Bulkhead summaries,
         Bulkhead largeSummaries,
@@ -44,7 +46,8 @@ public record ReadBulkheads(
     public ReadBulkheads(ScheduledExecutorService executor, int maxRequests) {
         this(
                 new Bulkhead(new Limits(48, 8, 48, MAX_WAIT, Integer.MAX_VALUE), executor),
-                new Bulkhead(new Limits(3, 2, 3, MAX_WAIT, Integer.MAX_VALUE), executor),
+                new Bulkhead(new Limits(3, 2, MAX_WAIT, Integer.MAX_VALUE), executor),
+                new Bulkhead(new Limits(6, 2, 6, MAX_WAIT, Integer.MAX_VALUE), executor),
                 new Bulkhead(new Limits(2, 1, SLOW_WORK_MAX_WAIT, maxRequests / 2), executor),
                 new Bulkhead(new Limits(16, 2, SLOW_WORK_MAX_WAIT, maxRequests / 2), executor),
                 new Bulkhead(new Limits(2, 1, SLOW_WORK_MAX_WAIT, maxRequests / 2), executor),
@@ -53,18 +56,27 @@ public record ReadBulkheads(
 
     /** Runs a request's first read, which can be shed. */
     public <T> Mono<T> admit(Object key, int rows, Read<T> read) {
-        return submit(rows, read, (bulkhead, task) -> bulkhead.admit(key, task));
+        return submit(forRows(rows), read, (bulkhead, task) -> bulkhead.admit(key, task));
     }
 
     /** Runs a further read of a request, which is never shed. */
     public <T> Mono<T> readmit(Object key, int rows, Read<T> read) {
-        return submit(rows, read, (bulkhead, task) -> bulkhead.readmit(key, task));
+        return submit(forRows(rows), read, (bulkhead, task) -> bulkhead.readmit(key, task));
+    }
+
+    /** Like {@link #readmit}, for a single query whose rows are dropped at once. */
+    public <T> Mono<T> readmitToCount(Object key, Read<T> read) {
+        return submit(counted, read, (bulkhead, task) -> bulkhead.readmit(key, task));
+    }
+
+    private Bulkhead forRows(int rows) {
+        return rows <= SMALL_ROWS ? small : large;
     }
 
     private <T> Mono<T> submit(
-            int rows, Read<T> read, BiFunction<Bulkhead, Supplier<CompletionStage<T>>, Mono<T>> admission) {
+            Bulkhead first, Read<T> read, BiFunction<Bulkhead, Supplier<CompletionStage<T>>, Mono<T>> admission) {
         return admission
-                .apply(rows <= SMALL_ROWS ? small : large, () -> read.run(() -> false))
+                .apply(first, () -> read.run(() -> false))
                 .onErrorResume(TooManyTombstonesException.class, _ -> {
                     AtomicBoolean subscribed = new AtomicBoolean(true);
                     return admission
