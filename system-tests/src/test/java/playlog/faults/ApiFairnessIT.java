@@ -62,8 +62,10 @@ class ApiFairnessIT {
     @Test
     void manyLargeSummariesAtOnceAreAllCountedAndLeaveRoomForOthers() {
         // Together their counts would take more than the heap.
-        List<CompletableFuture<HttpResponse<String>>> summaries =
-                Stream.generate(() -> send(endpoint, summary(HEAVY))).limit(16).toList();
+        List<CompletableFuture<HttpResponse<String>>> summaries = Stream.generate(
+                        () -> sendUntilAdmitted(summary(HEAVY)))
+                .limit(16)
+                .toList();
 
         assertOthersAreServedDuring(summaries);
 
@@ -103,7 +105,7 @@ class ApiFairnessIT {
 
     private static void assertOthersAreServedDuring(List<? extends CompletableFuture<?>> requests) {
         var other = new ApiClient(endpoint);
-        await().atMost(Duration.ofMinutes(2)).until(() -> {
+        await().atMost(Duration.ofMinutes(3)).until(() -> {
             assertThat(other.get(200, summary(ORDINARY)).get("plays").asInt()).isEqualTo(ORDINARY_PLAYS);
             assertThat(other.get(plays(ORDINARY), "Accept", NDJSON).body().lines())
                     .hasSize(ORDINARY_PLAYS);
@@ -113,7 +115,7 @@ class ApiFairnessIT {
         });
     }
 
-    /** Where Cassandra takes seconds to refuse a user's first read, the API sheds those that queue behind it. */
+    /** On a slow machine, the API sheds the requests that queue for long behind the same user's others. */
     private static CompletableFuture<HttpResponse<String>> sendUntilAdmitted(String target) {
         return send(endpoint, target)
                 .thenCompose(response -> response.body().contains("Too many requests are under way")

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.DoubleSupplier;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import playlog.app.local.LocalCassandra;
@@ -61,11 +62,11 @@ class CassandraFaultIT {
         check.requireCommitsToHoldDuring(() -> {
             check.traffic().burst(AtLeastOnceCheck.LONG_FORM ? 300_000 : 80_000);
             FaultHarness.patiently().until(() -> ingester.metric("playlog_paused_partitions") >= 8);
+            // Partitions also pause for a busy write thread, before the buffer and Kafka's client have filled.
+            awaitMoreLag(ingester, maxPollInterval);
             double heap = FaultHarness.liveHeap(ingester);
             double lag = ingester.metric("playlog_lag_records");
-            double target = maxPollInterval.multipliedBy(3).toSeconds();
-            FaultHarness.patiently()
-                    .until(() -> ingester.series("playlog_lag_seconds").max().orElse(0) > target);
+            awaitMoreLag(ingester, maxPollInterval.multipliedBy(2));
             assertThat(FaultHarness.liveHeap(ingester)).isLessThan(heap + 8e6);
             assertThat(ingester.metric("playlog_lag_records")).isGreaterThan(lag);
         });
@@ -127,6 +128,12 @@ class CassandraFaultIT {
         });
 
         check.requireAllDelivered("the month index truncated");
+    }
+
+    private static void awaitMoreLag(RunningService ingester, Duration more) {
+        DoubleSupplier lag = () -> ingester.series("playlog_lag_seconds").max().orElse(0);
+        double target = lag.getAsDouble() + more.toSeconds();
+        FaultHarness.patiently().until(() -> lag.getAsDouble() > target);
     }
 
     private void saturateUntilTheLimitIs(int limit, RunningService ingester) {

@@ -63,9 +63,7 @@ final class CommitChecker implements AutoCloseable {
         this.deployment = deployment;
         this.generator = generator;
         this.expectedState = expectedState;
-        select = deployment
-                .database()
-                .prepare("SELECT * FROM $keyspace.tracks_by_user WHERE id = ? AND month = ? AND timestamp = ?");
+        select = deployment.database().prepare(StoredRows.SELECT_MONTH + " AND timestamp = ?");
         deadLetters = deployment
                 .kafka()
                 .consumer(
