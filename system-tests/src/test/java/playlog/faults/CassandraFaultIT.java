@@ -67,7 +67,7 @@ class CassandraFaultIT {
             double heap = FaultHarness.liveHeap(ingester);
             double lag = ingester.metric("playlog_lag_records");
             awaitMoreLag(ingester, maxPollInterval.multipliedBy(2));
-            assertThat(FaultHarness.liveHeap(ingester)).isLessThan(heap + 8e6);
+            FaultHarness.awaitHeapBelow(ingester, heap + 8e6);
             assertThat(ingester.metric("playlog_lag_records")).isGreaterThan(lag);
         });
         ChildProcess.signal(node.process(), "CONT");

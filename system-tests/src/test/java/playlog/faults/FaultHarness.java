@@ -1,5 +1,6 @@
 package playlog.faults;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.UncheckedIOException;
@@ -161,6 +162,14 @@ final class FaultHarness implements AutoCloseable {
         return await().atMost(Duration.ofMinutes(2))
                 .pollInterval(Duration.ofMillis(100))
                 .ignoreException(UncheckedIOException.class);
+    }
+
+    /**
+     * A leak never passes. One reading can be megabytes too high, since most full collections leave some garbage in place and the
+     * driver holds timed-out requests until it replaces their connection.
+     */
+    static void awaitHeapBelow(RunningService ingester, double bytes) {
+        patiently().untilAsserted(() -> assertThat(liveHeap(ingester)).isLessThan(bytes));
     }
 
     /** The heap that a full collection leaves in use. */

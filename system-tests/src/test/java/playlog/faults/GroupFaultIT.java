@@ -88,7 +88,7 @@ class GroupFaultIT {
                 .untilAsserted(() -> assertThat(ownSeries(ingester)).isEqualTo(series));
         assertThat(ingester.get("/metrics").body().lines())
                 .noneMatch(line -> line.startsWith("kafka_") && line.contains("partition=\""));
-        assertThat(FaultHarness.liveHeap(ingester)).isLessThan(heap + 8e6);
+        FaultHarness.awaitHeapBelow(ingester, heap + 8e6);
     }
 
     /** A member that takes partitions and commits nothing. */
