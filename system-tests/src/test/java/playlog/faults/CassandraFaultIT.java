@@ -67,7 +67,8 @@ class CassandraFaultIT {
             double heap = FaultHarness.liveHeap(ingester);
             double lag = ingester.metric("playlog_lag_records");
             awaitMoreLag(ingester, maxPollInterval.multipliedBy(2));
-            FaultHarness.awaitHeapBelow(ingester, heap + 8e6);
+            // The heap steps up once, by 5 to 10 MB, in the freeze's first seconds.
+            FaultHarness.awaitHeapBelow(ingester, heap + 12e6);
             assertThat(ingester.metric("playlog_lag_records")).isGreaterThan(lag);
         });
         ChildProcess.signal(node.process(), "CONT");
