@@ -1,19 +1,23 @@
 package playlog.benchmark;
 
-import static java.time.ZoneOffset.UTC;
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static playlog.benchmark.QueryData.CURRENT;
+import static playlog.benchmark.QueryData.DORMANT;
+import static playlog.benchmark.QueryData.FULL_MONTH;
+import static playlog.benchmark.QueryData.IN_SESSIONS;
+import static playlog.benchmark.QueryData.LIFETIMES;
+import static playlog.benchmark.QueryData.LIFETIME_PLAYS;
+import static playlog.benchmark.QueryData.LONG_AGO;
+import static playlog.benchmark.QueryData.NON_STOP;
+import static playlog.benchmark.QueryData.TENFOLD;
+import static playlog.benchmark.QueryData.YEAR;
+import static playlog.fixture.ApiClient.plays;
 
-import com.datastax.oss.driver.api.core.cql.BoundStatement;
-import com.datastax.oss.driver.api.core.cql.Row;
 import com.google.common.util.concurrent.Futures;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.YearMonth;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,39 +25,17 @@ import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import playlog.fixture.ChildProcess;
 import playlog.fixture.Deployment;
 import playlog.fixture.RunningService;
 import playlog.load.workload.Workloads;
-import playlog.model.Album;
 import playlog.model.Event;
-import playlog.model.MonthBucket;
-import playlog.model.Performer;
-import playlog.model.Play;
-import playlog.model.PlayKey;
-import playlog.model.Track;
-import playlog.model.User;
-import playlog.model.UserId;
 
 /** Times the API with wrk, and the bare driver on the rows of the same first page. */
 final class QueryBenchmark {
     private static final int CONNECTIONS = 64;
-    private static final int FULL_MONTH = 14_880;
-    private static final UUID CURRENT = new UUID(1, 1);
-    private static final UUID DORMANT = new UUID(1, 2);
-    private static final UUID NON_STOP = new UUID(1, 3);
-    private static final UUID TENFOLD = new UUID(1, 4);
-    private static final UUID YEAR = new UUID(1, 5);
-    private static final UUID IN_SESSIONS = new UUID(1, 6);
-    private static final List<UUID> LIFETIMES = List.of(new UUID(2, 0), new UUID(2, 1), new UUID(2, 2), new UUID(2, 3));
-    private static final int LIFETIME_PLAYS = 250_000;
-    private static final YearMonth LONG_AGO = YearMonth.of(2012, 3);
-
     private static final Pattern RATE = Pattern.compile("Requests/sec:\\s+([\\d.]+)");
     private static final Pattern CURSOR = Pattern.compile("\"next_cursor\":\"([^\"]+)\"");
 
@@ -74,7 +56,7 @@ final class QueryBenchmark {
 
     static Result measure(BenchmarkServers servers, int rounds) throws InterruptedException {
         try (Deployment deployment = servers.deploy(8)) {
-            store(deployment, data());
+            store(deployment, QueryData.allButLifetimes());
             return new QueryBenchmark(deployment).run(rounds);
         }
     }
@@ -87,12 +69,13 @@ final class QueryBenchmark {
     }
 
     private Result run(int rounds) throws InterruptedException {
+        var driver = new BareDriver(deployment.database(), CURRENT, CONNECTIONS);
         wrk(plays(CURRENT), 30);
         wrk(plays(DORMANT), 5);
-        bareDriver(QueryBenchmark::readValues);
+        driver.pagesPerSecond(BareDriver::readValues);
         for (int round = 0; round < rounds; round++) {
-            note("bare driver, 50 rows", bareDriver(QueryBenchmark::readValues));
-            note("bare driver, 50 rows left undecoded", bareDriver(_ -> {}));
+            note("bare driver, 50 rows", driver.pagesPerSecond(BareDriver::readValues));
+            note("bare driver, 50 rows left undecoded", driver.pagesPerSecond(_ -> {}));
             note("Q9 first page", wrk(plays(CURRENT), 5));
             note("Q9 first page, dormant user", wrk(plays(DORMANT), 5));
         }
@@ -108,7 +91,7 @@ final class QueryBenchmark {
                 "a year of 15,000 plays",
                 summaryMillis(summary(YEAR, "year=2020&tz=America/Los_Angeles"), 15_000, 100));
         // Only now, since storing them makes Cassandra flush the rows of the other queries.
-        store(deployment, lifetimes());
+        store(deployment, QueryData.lifetimes());
         summaries.put("a lifetime of 250,000 plays", summaryMillis(lifetime(0), LIFETIME_PLAYS, 15));
         note("Q9 first page beside 16 lifetime summaries", besideLifetimeSummaries());
         note("Q9 first page while ingesting", whileIngesting());
@@ -179,42 +162,6 @@ final class QueryBenchmark {
                 RATE.matcher(report).results().findFirst().orElseThrow().group(1));
     }
 
-    private double bareDriver(Consumer<Row> reader) throws InterruptedException {
-        BoundStatement page = deployment
-                .database()
-                .prepare("""
-                        SELECT timestamp, album_title, album_year, number, title, performer, length, played_ms
-                        FROM $keyspace.tracks_by_user WHERE id = ? AND month = ? LIMIT 50""")
-                .bind(CURRENT, YearMonth.now(UTC).atDay(1));
-        var pages = new AtomicLong();
-        var places = new Semaphore(CONNECTIONS);
-        long end = System.nanoTime() + SECONDS.toNanos(5);
-        for (int i = 0; i < CONNECTIONS; i++) {
-            places.acquire();
-            readUntil(end, page, reader, pages, places);
-        }
-        places.acquire(CONNECTIONS);
-        return pages.get() / 5.0;
-    }
-
-    private void readUntil(long end, BoundStatement page, Consumer<Row> reader, AtomicLong pages, Semaphore places) {
-        var _ = deployment.database().session().executeAsync(page).whenComplete((rows, failure) -> {
-            if (failure == null && rows.remaining() == 50 && System.nanoTime() < end) {
-                rows.currentPage().forEach(reader);
-                pages.incrementAndGet();
-                readUntil(end, page, reader, pages, places);
-            } else {
-                places.release();
-            }
-        });
-    }
-
-    private static void readValues(Row row) {
-        for (int column = 0; column < row.size(); column++) {
-            row.getObject(column);
-        }
-    }
-
     /** Each of 16 clients asks again as soon as it has its summary. */
     private double besideLifetimeSummaries() {
         var done = new AtomicBoolean();
@@ -259,71 +206,5 @@ final class QueryBenchmark {
             millis.add((System.nanoTime() - start) / 1e6);
         }
         return MedianAndRange.of(millis.subList(times, millis.size()), value -> value);
-    }
-
-    private static String plays(UUID user) {
-        return "/v1/users/" + user + "/plays";
-    }
-
-    private static List<Event> data() {
-        List<Event> events = new ArrayList<>(List.of(new User(CURRENT, "Current")));
-        history(events, CURRENT, YearMonth.now(UTC), 1_500, 1_000);
-        history(events, DORMANT, LONG_AGO, 1_500, 1_000);
-        history(events, NON_STOP, LONG_AGO, FULL_MONTH, 180_000);
-        history(events, TENFOLD, LONG_AGO, 10 * FULL_MONTH, 18_000);
-        sessions(events, IN_SESSIONS, MonthBucket.startOf(YearMonth.now(UTC)), 1_500, Duration.ofSeconds(1));
-        sessions(events, YEAR, Instant.parse("2020-01-01T08:00:00Z"), 15_000, Duration.ofMinutes(35));
-
-        for (int n = 0; n < 500; n++) {
-            var album = new Album("Album " + n % 100, 1970 + n / 100, "Band " + n % 50, "Rock");
-            events.addAll(List.of(new Performer(album.performer(), "band", "England", null, null, 1960), album));
-            for (int number = 1; number <= 12; number++) {
-                events.add(new Track(album.title(), album.year(), number, "Track " + (n * 12 + number) % 1_000, 200));
-            }
-        }
-        return events;
-    }
-
-    private static List<Event> lifetimes() {
-        List<Event> events = new ArrayList<>();
-        for (UUID user : LIFETIMES) {
-            sessions(events, user, Instant.parse("2008-01-01T00:00:00Z"), LIFETIME_PLAYS, Duration.ofMinutes(35));
-        }
-        return events;
-    }
-
-    /** One listener's plays, with runs through albums, track ids and attributes. */
-    private static void sessions(List<Event> events, UUID user, Instant start, int count, Duration apart) {
-        Iterator<Play> plays = Workloads.backfill(user.hashCode(), 1, count, Benchmark.END);
-        for (int i = 0; i < count; i++) {
-            Play play = plays.next();
-            PlayKey key = new PlayKey(
-                    start.plus(apart.multipliedBy(i)),
-                    play.title(),
-                    play.performer(),
-                    play.albumTitle(),
-                    play.albumYear(),
-                    play.number());
-            events.add(
-                    new Play(new UserId(user), key, play.length(), play.playedMs(), play.trackId(), play.attributes()));
-        }
-    }
-
-    private static void history(List<Event> events, UUID user, YearMonth month, int count, long millisApart) {
-        Iterator<Play> tracks = Workloads.live(5, 100, count, Benchmark.END);
-        for (int i = 0; i < count; i++) {
-            Play track = tracks.next();
-            events.add(new Play(
-                            user,
-                            new PlayKey(
-                                    MonthBucket.startOf(month).plusMillis(i * millisApart + i % 997),
-                                    track.title(),
-                                    track.performer(),
-                                    track.albumTitle(),
-                                    track.albumYear(),
-                                    track.number()))
-                    .withLength(track.length())
-                    .withPlayedMs(track.playedMs()));
-        }
     }
 }

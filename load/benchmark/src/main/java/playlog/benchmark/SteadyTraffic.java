@@ -18,7 +18,6 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import playlog.fixture.Deployment;
 import playlog.load.workload.Workloads;
 import playlog.model.Play;
-import playlog.model.PlayKey;
 
 /**
  * Publishes at a steady rate, and times sampled plays from when they were due until Cassandra returns them. The records are made
@@ -61,10 +60,7 @@ final class SteadyTraffic implements AutoCloseable {
         }
 
         private static Play at(Play play, Instant began) {
-            return new Play(
-                    play.userId(),
-                    new PlayKey(
-                            began, play.title(), play.performer(), play.albumTitle(), play.albumYear(), play.number()));
+            return new Play(play.userId(), PlayKeys.at(began, play));
         }
     }
 

@@ -2,22 +2,24 @@ package playlog.api.history;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.ZoneOffset.UTC;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static playlog.api.history.InMemoryTables.ALL_TIME;
 import static playlog.api.history.InMemoryTables.play;
 import static playlog.api.history.InMemoryTables.series;
+import static playlog.api.history.Pages.all;
+import static playlog.api.history.Pages.export;
+import static playlog.api.history.Pages.next;
+import static playlog.api.history.Pages.page;
+import static playlog.api.history.Pages.pagedList;
+import static playlog.api.history.Pages.pages;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.function.IntSupplier;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -27,24 +29,14 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
+import playlog.api.history.Pages.Page;
 import playlog.api.paging.ChunkedBody;
-import playlog.api.paging.Cursor;
-import playlog.api.paging.NdjsonBody;
 import playlog.api.paging.PageBody;
-import playlog.api.paging.PagedList;
-import playlog.api.paging.PagedList.Kind;
 import playlog.cassandra.plays.PlayOrder;
 import playlog.cassandra.select.PageKey;
-import playlog.format.EventRules;
-import playlog.format.Field;
-import playlog.format.InvalidEventException;
-import playlog.format.RawFields;
-import playlog.format.UserIdType;
-import playlog.format.json.JsonEventReader;
 import playlog.format.json.JsonEventWriter;
 import playlog.model.Play;
 import playlog.model.PlayKey;
-import playlog.model.UserId;
 
 class PagingTest {
     private static final String LONGEST = "\u0001".repeat(2048);
@@ -97,46 +89,6 @@ class PagingTest {
         } while (next != null);
 
         assertThat(seen).doesNotHaveDuplicates().containsAll(expected);
-    }
-
-    @Property(seed = "3", tries = 300)
-    void filteredPagesHoldTheMatchingPlaysOfALocalYearOrMonth(
-            @ForAll("crowdedHistories") List<Play> stored,
-            @ForAll("zones") ZoneId zone,
-            @ForAll("periods") String period,
-            @ForAll("filters") Map<String, String> filters,
-            @ForAll PlayOrder order,
-            @ForAll @IntRange(min = 1, max = 9) int limit) {
-        var tables = new InMemoryTables(stored);
-        var query = Histories.query("tz=" + zone + (period.contains("-") ? "&month=" : "&year=") + period, filters);
-
-        List<Page> pages =
-                pages(pagedList(tables, TimeRange.requested(query), order, PlayFilter.requested(query)), limit);
-
-        assertThat(pages.stream().flatMap(page -> page.plays().stream()))
-                .containsExactlyElementsOf(tables.inOrder(order).stream()
-                        .filter(play -> play.timestamp().atZone(zone).toString().startsWith(period)
-                                && Histories.matches(play, filters))
-                        .toList());
-        assertThat(pages).allMatch(page -> page.plays().size() <= limit);
-    }
-
-    @Example
-    void aFilteredPageStopsAfterTenThousandPlaysAndAnExportGoesOn() {
-        var tables = new InMemoryTables(series("2024-01-01T00:00:00Z", 2 * PageBody.MAX_SCANNED, "Time"));
-        List<Play> rare = List.of(
-                InMemoryTables.play(Instant.parse("2024-01-02T00:00:01Z"), "Rare"),
-                InMemoryTables.play(Play.EARLIEST, "Rare"));
-        rare.forEach(tables::add);
-        var filter = new PlayFilter(null, null, "Rare", null);
-
-        assertThat(pages(pagedList(tables, ALL_TIME, PlayOrder.DESC, filter), 50))
-                .map(Page::plays)
-                .containsExactly(List.of(), rare.subList(0, 1), rare.subList(1, 2));
-        assertThat(String.join("", all(export(tables, filter))))
-                .isEqualTo(rare.stream()
-                        .map(play -> new String(JsonEventWriter.toJson(play), UTF_8) + "\n")
-                        .collect(joining()));
     }
 
     @Example
@@ -227,78 +179,5 @@ class PagingTest {
                         new Play(InMemoryTables.USER, new PlayKey(time, title, performer, album, year, number)))
                 .list()
                 .ofMaxSize(80);
-    }
-
-    @Provide
-    Arbitrary<List<Play>> crowdedHistories() {
-        return Histories.histories();
-    }
-
-    @Provide
-    Arbitrary<ZoneId> zones() {
-        return Histories.zones();
-    }
-
-    @Provide
-    Arbitrary<Map<String, String>> filters() {
-        return Histories.filters();
-    }
-
-    @Provide
-    Arbitrary<String> periods() {
-        return Arbitraries.of("2023", "2024", "2023-10", "2023-11", "2023-12", "2024-03", "2024-04");
-    }
-
-    private record Page(List<Play> plays, PageKey next) {}
-
-    private static List<Page> pages(PagedList<Play> list, int limit) {
-        List<Page> pages = new ArrayList<>(List.of(page(list, null, limit)));
-        while (pages.getLast().next() != null) {
-            pages.add(page(list, pages.getLast().next(), limit));
-        }
-        return pages;
-    }
-
-    private static Page page(InMemoryTables tables, TimeRange range, PageKey after, int limit) {
-        return page(pagedList(tables, range, PlayOrder.DESC, null), after, limit);
-    }
-
-    private static Page page(PagedList<Play> list, PageKey after, int limit) {
-        try {
-            JsonNode page = new ObjectMapper().readTree(String.join("", all(new PageBody<>(list, after, limit))));
-            List<Play> plays = new ArrayList<>();
-            for (JsonNode item : page.get("plays")) {
-                RawFields fields = JsonEventReader.read(item.toString().getBytes(UTF_8));
-                plays.add(EventRules.play(
-                        fields.set(Field.USER_ID, InMemoryTables.USER.toString()), UserIdType.UUID, Instant.now()));
-            }
-            JsonNode cursor = page.get("next_cursor");
-            return new Page(plays, cursor == null ? null : requireNonNull(Cursor.decode("list", cursor.asText())));
-        } catch (IOException | InvalidEventException e) {
-            throw new AssertionError(e);
-        }
-    }
-
-    private static PagedList<Play> pagedList(
-            InMemoryTables tables, TimeRange range, PlayOrder order, PlayFilter filter) {
-        return new PagedList<>(
-                "list", Kind.plays(order), tables.reader(order).source(InMemoryTables.USER, range), false, filter);
-    }
-
-    private static ChunkedBody<Play> export(InMemoryTables tables, PlayFilter filter) {
-        var kind = Kind.playEventsOf(new UserId(InMemoryTables.USER), PlayOrder.DESC);
-        return new NdjsonBody<>(new PagedList<>("list", kind, tables.source(ALL_TIME), false, filter), null);
-    }
-
-    private static List<String> all(ChunkedBody<Play> body) {
-        List<String> all = new ArrayList<>();
-        while (!body.isFinished()) {
-            all.add(next(body));
-        }
-        return all;
-    }
-
-    private static String next(ChunkedBody<Play> body) {
-        return body.next(() -> false).toCompletableFuture().join().toString(UTF_8);
     }
 }
