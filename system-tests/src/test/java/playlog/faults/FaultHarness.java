@@ -165,7 +165,7 @@ final class FaultHarness implements AutoCloseable {
     }
 
     /**
-     * A leak never passes. One reading can be megabytes too high, since most full collections leave some garbage in place and the
+     * Waits for a reading below the bound. One reading can be megabytes too high, since most full collections leave some garbage in place and the
      * driver holds timed-out requests until it replaces their connection.
      */
     static void awaitHeapBelow(RunningService ingester, double bytes) {
