@@ -20,6 +20,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import playlog.fixture.ApiClient;
 import playlog.fixture.Deployment;
+import playlog.fixture.StoredRows;
 import playlog.format.RawFields;
 import playlog.model.Delete;
 import playlog.model.Play;
@@ -256,16 +257,8 @@ class HistoryIT {
                 .toList();
     }
 
-    /** By Cassandra's own count. */
     private static long readsFor(Runnable requests) {
-        LongSupplier reads = () -> DEPLOYMENT
-                .cql(
-                        "SELECT count FROM system_views.coordinator_read_latency WHERE keyspace_name = ? AND table_name IN ?",
-                        DEPLOYMENT.database().keyspace(),
-                        List.of("tracks_by_user", "months_by_user"))
-                .stream()
-                .mapToLong(row -> row.getLong(0))
-                .sum();
+        LongSupplier reads = () -> StoredRows.requestsToPlayTables(DEPLOYMENT, "coordinator_read_latency");
         long before = reads.getAsLong();
         requests.run();
         return reads.getAsLong() - before;

@@ -1,24 +1,22 @@
 package playlog.benchmark;
 
-import static java.time.ZoneOffset.UTC;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
-import java.time.YearMonth;
-import java.util.UUID;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import playlog.cassandra.KeyspaceSession;
+import playlog.model.MonthBucket;
 
-/** Reads the rows of a user's first page straight from Cassandra, as the API's baseline. */
-record BareDriver(KeyspaceSession database, UUID user, int inFlight) {
+/** Reads the rows of a month's first page straight from Cassandra, as the API's baseline. */
+record BareDriver(KeyspaceSession database, MonthBucket bucket, int inFlight) {
     double pagesPerSecond(Consumer<Row> reader) throws InterruptedException {
         BoundStatement page =
                 database.prepare("""
                         SELECT timestamp, album_title, album_year, number, title, performer, length, played_ms
-                        FROM $keyspace.tracks_by_user WHERE id = ? AND month = ? LIMIT 50""").bind(user, YearMonth.now(UTC).atDay(1));
+                        FROM $keyspace.tracks_by_user WHERE id = ? AND month = ? LIMIT 50""").bind(bucket.userId(), bucket.month().atDay(1));
         var pages = new AtomicLong();
         var places = new Semaphore(inFlight);
         long end = System.nanoTime() + SECONDS.toNanos(5);

@@ -1,8 +1,10 @@
 package playlog.benchmark;
 
+import static playlog.benchmark.SystemUnderTest.SINK_TUNING_FOR_BACKFILL;
+import static playlog.benchmark.SystemUnderTest.SINK_TUNING_FOR_STEADY_TRAFFIC;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashMap;
@@ -11,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -33,11 +36,53 @@ final class Benchmark implements Callable<Integer> {
     /** Fixed, so that every run spreads its plays over the same months. */
     static final Instant END = Instant.parse("2026-06-15T12:00:00Z");
 
-    private static final List<String> OTHER_PARTS =
-            List.of("sources", "replay", "keeping_up", "sustained", "listeners", "catalog", "lanes", "query");
+    /** The parts that are no backlog, in the order in which they run. */
+    private static final List<Part<?>> OTHER_PARTS = List.of(
+            new Part<>(
+                    "sources",
+                    (options, servers) ->
+                            SourceBenchmark.measure(options.comparison(servers, Map.of()), options.rounds),
+                    MarkdownReport::sources),
+            new Part<>(
+                    "replay",
+                    (options, servers) -> ReplayBenchmark.measure(servers, options.rounds),
+                    MarkdownReport::replay),
+            new Part<>(
+                    "keeping_up",
+                    (options, servers) -> new KeepingUpBenchmark(servers, options.rounds)
+                            .measure(
+                                    SystemUnderTest.playlog(),
+                                    options.sink(SINK_TUNING_FOR_STEADY_TRAFFIC),
+                                    options.sink(Map.of())),
+                    MarkdownReport::keepingUp),
+            new Part<>(
+                    "sustained",
+                    (options, servers) -> SustainedBenchmark.measure(
+                            servers, SystemUnderTest.playlog(), options.sink(SINK_TUNING_FOR_STEADY_TRAFFIC)),
+                    MarkdownReport::sustained),
+            new Part<>("listeners", (_, servers) -> ListenersBenchmark.measure(servers), MarkdownReport::listeners),
+            new Part<>(
+                    "catalog",
+                    (options, servers) -> new CatalogBenchmark(servers).measure(options.baseline, options.otherRounds),
+                    MarkdownReport::catalog),
+            new Part<>(
+                    "disk", (options, servers) -> DiskBenchmark.measure(servers, options.rounds), MarkdownReport::disk),
+            new Part<>("lanes", (_, servers) -> LaneBenchmark.measure(servers), MarkdownReport::lanes),
+            new Part<>(
+                    "query",
+                    (options, servers) -> QueryBenchmark.measure(servers, options.rounds),
+                    MarkdownReport::queries));
+
     private static final List<String> PARTS = Stream.concat(
-                    Stream.of(Scenario.values()).map(Scenario::key), OTHER_PARTS.stream())
+                    Stream.of(Scenario.values()).map(Scenario::key),
+                    OTHER_PARTS.stream().map(Part::name))
             .toList();
+
+    private interface Measurement<T> {
+        T measure(Benchmark options, BenchmarkServers servers) throws Exception;
+    }
+
+    private record Part<T>(String name, Measurement<T> measurement, Consumer<T> report) {}
 
     @Option(names = "--json", paramLabel = "FILE", description = "Also write the results to this file.")
     @Nullable
@@ -52,7 +97,7 @@ final class Benchmark implements Callable<Integer> {
 
     @Option(
             names = "--rounds",
-            description = "Rounds of live, backfill, the sources, replay and the first page. Default: 3.")
+            description = "Rounds of live, backfill, keeping_up, sources, replay, disk and the first page. Default: 3.")
     int rounds = 3;
 
     @Option(names = "--other-rounds", description = "Rounds of the other workloads. Default: 1.")
@@ -71,16 +116,7 @@ final class Benchmark implements Callable<Integer> {
     @Spec
     CommandSpec spec;
 
-    private final Map<String, ThroughputBenchmark.Result> throughput = new LinkedHashMap<>();
-
-    private final Map<String, LaneBenchmark.Result> lanes = new LinkedHashMap<>();
-    private final Map<String, SourceBenchmark.Result> sources = new LinkedHashMap<>();
-    private final Map<String, ReplayBenchmark.Result> replay = new LinkedHashMap<>();
-    private KeepingUpBenchmark.@Nullable Result keepingUp;
-    private SustainedBenchmark.@Nullable Result sustained;
-    private ListenersBenchmark.@Nullable Result listeners;
-    private CatalogBenchmark.@Nullable Result catalog;
-    private QueryBenchmark.@Nullable Result queries;
+    private final Map<String, Object> results = new LinkedHashMap<>();
 
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new Benchmark()).execute(arguments));
@@ -98,79 +134,68 @@ final class Benchmark implements Callable<Integer> {
         for (Scenario.Cluster cluster : Scenario.Cluster.values()) {
             run(cluster);
         }
-        report();
         return 0;
     }
 
-    private void run(Scenario.Cluster cluster) throws InterruptedException {
+    private void run(Scenario.Cluster cluster) throws Exception {
         List<Scenario> scenarios = Stream.of(Scenario.values())
                 .filter(scenario -> scenario.cluster == cluster && parts.contains(scenario.key()))
                 .toList();
-        List<String> others = cluster == Scenario.Cluster.ONE_NODE
-                ? parts.stream().filter(OTHER_PARTS::contains).toList()
-                : List.of();
+        List<Part<?>> others = OTHER_PARTS.stream()
+                .filter(part -> cluster == Scenario.Cluster.ONE_NODE && parts.contains(part.name()))
+                .toList();
         if (scenarios.isEmpty() && others.isEmpty()) {
             return;
         }
         try (BenchmarkServers servers = cluster.start()) {
-            var comparison =
-                    new ThroughputBenchmark(servers, SystemUnderTest.playlog(), SystemUnderTest.sink(sinkSettings));
             int plays = cluster == Scenario.Cluster.ONE_NODE ? 750_000 : 150_000;
-            warmUp(comparison, Workloads.live(6, plays / 8, plays, END));
+            warmUp(comparison(servers, Map.of()), Workloads.live(6, plays / 8, plays, END));
             for (Scenario scenario : scenarios) {
-                var scenarioBenchmark = new ThroughputBenchmark(
-                        servers,
-                        comparison.playlog(),
-                        sink(scenario == Scenario.BACKFILL ? SystemUnderTest.SINK_TUNING_FOR_BACKFILL : Map.of()));
-                if (scenario == Scenario.BACKFILL) {
-                    // Large batches take other paths through Cassandra.
-                    warmUp(scenarioBenchmark, Workloads.backfill(7, 300, 1_500_000, END));
-                }
-                System.err.println(scenario.key());
-                try (Deployment deployment = servers.deploy(scenario.partitions)) {
-                    var backlog = new PreloadedTopic(deployment, scenario.plays(), scenario.keyed);
-                    throughput.put(
-                            scenario.key(),
-                            scenarioBenchmark.run(backlog, scenario.isHeadline() ? rounds : otherRounds));
-                    // Leaves no compaction to run during the next part.
-                    deployment.cql("DROP KEYSPACE $keyspace");
-                }
+                run(
+                        new Part<>(
+                                scenario.key(),
+                                (_, _) -> drain(scenario, servers),
+                                result -> MarkdownReport.throughput(scenario.key(), result)),
+                        servers);
             }
-            if (others.contains("sources")) {
-                System.err.println("sources");
-                sources.putAll(SourceBenchmark.measure(comparison, rounds));
-            }
-            if (others.contains("replay")) {
-                System.err.println("replay");
-                replay.putAll(ReplayBenchmark.measure(servers, rounds));
-            }
-            if (others.contains("keeping_up")) {
-                System.err.println("keeping_up");
-                keepingUp = KeepingUpBenchmark.measure(
-                        servers, comparison.playlog(), sink(SystemUnderTest.SINK_TUNING_FOR_STEADY_TRAFFIC));
-            }
-            if (others.contains("sustained")) {
-                System.err.println("sustained");
-                sustained = SustainedBenchmark.measure(
-                        servers, comparison.playlog(), sink(SystemUnderTest.SINK_TUNING_FOR_STEADY_TRAFFIC));
-            }
-            if (others.contains("listeners")) {
-                System.err.println("listeners");
-                listeners = ListenersBenchmark.measure(servers);
-            }
-            if (others.contains("catalog")) {
-                System.err.println("catalog");
-                catalog = new CatalogBenchmark(servers).measure(baseline, otherRounds);
-            }
-            if (others.contains("lanes")) {
-                System.err.println("lanes");
-                lanes.putAll(LaneBenchmark.measure(servers));
-            }
-            if (others.contains("query")) {
-                System.err.println("query");
-                queries = QueryBenchmark.measure(servers, rounds);
+            for (Part<?> part : others) {
+                run(part, servers);
             }
         }
+    }
+
+    /** Reports at once, so that a later part's failure loses nothing. */
+    private <T> void run(Part<T> part, BenchmarkServers servers) throws Exception {
+        System.err.println(part.name());
+        T result = part.measurement().measure(this, servers);
+        part.report().accept(result);
+        results.put(part.name(), result);
+        if (json != null) {
+            new ObjectMapper()
+                    .setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+                    .writerWithDefaultPrettyPrinter()
+                    .writeValue(json.toFile(), results);
+        }
+    }
+
+    private ThroughputBenchmark.Result drain(Scenario scenario, BenchmarkServers servers) {
+        ThroughputBenchmark comparison =
+                comparison(servers, scenario == Scenario.BACKFILL ? SINK_TUNING_FOR_BACKFILL : Map.of());
+        if (scenario == Scenario.BACKFILL) {
+            // Large batches take other paths through Cassandra.
+            warmUp(comparison, Workloads.backfill(7, 300, 1_500_000, END));
+        }
+        try (Deployment deployment = servers.deploy(scenario.partitions)) {
+            var backlog = new PreloadedTopic(deployment, scenario.plays(), scenario.keyed);
+            ThroughputBenchmark.Result result = comparison.run(backlog, scenario.isHeadline() ? rounds : otherRounds);
+            // Leaves no compaction to run during the next part.
+            deployment.cql("DROP KEYSPACE $keyspace");
+            return result;
+        }
+    }
+
+    private ThroughputBenchmark comparison(BenchmarkServers servers, Map<String, String> sinkTuning) {
+        return new ThroughputBenchmark(servers, SystemUnderTest.playlog(), sink(sinkTuning));
     }
 
     private SystemUnderTest sink(Map<String, String> tuning) {
@@ -187,51 +212,6 @@ final class Benchmark implements Callable<Integer> {
             comparison.round(comparison.playlog(), backlog);
             comparison.round(comparison.sink(), backlog);
             deployment.cql("DROP KEYSPACE $keyspace");
-        }
-    }
-
-    private void report() throws IOException {
-        Map<String, Object> results = new LinkedHashMap<>(throughput);
-        if (!throughput.isEmpty()) {
-            MarkdownReport.throughput(throughput);
-        }
-        if (!sources.isEmpty()) {
-            MarkdownReport.sources(sources);
-            results.put("sources", sources);
-        }
-        if (!replay.isEmpty()) {
-            MarkdownReport.replay(replay);
-            results.put("replay", replay);
-        }
-        if (keepingUp != null) {
-            MarkdownReport.keepingUp(keepingUp);
-            results.put("keeping_up", keepingUp);
-        }
-        if (sustained != null) {
-            MarkdownReport.sustained(sustained);
-            results.put("sustained", sustained);
-        }
-        if (listeners != null) {
-            MarkdownReport.listeners(listeners);
-            results.put("listeners", listeners);
-        }
-        if (catalog != null) {
-            MarkdownReport.catalog(catalog);
-            results.put("catalog", catalog);
-        }
-        if (!lanes.isEmpty()) {
-            MarkdownReport.lanes(lanes);
-            results.put("lanes", lanes);
-        }
-        if (queries != null) {
-            MarkdownReport.queries(queries);
-            results.put("query", queries);
-        }
-        if (json != null) {
-            new ObjectMapper()
-                    .setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
-                    .writerWithDefaultPrettyPrinter()
-                    .writeValue(json.toFile(), results);
         }
     }
 }

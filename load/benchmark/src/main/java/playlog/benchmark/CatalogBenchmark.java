@@ -26,7 +26,7 @@ import playlog.model.Track;
 
 /** Times a backlog of new catalog entries, through this build and through another release, and a backlog of erases. */
 record CatalogBenchmark(BenchmarkServers servers) {
-    private static final int PERFORMERS = 6_000;
+    private static final int PERFORMERS = 18_000;
     private static final int ALBUMS_EACH = 3;
     private static final int TRACKS_EACH = 10;
     private static final int ERASES = 10_000;
@@ -43,7 +43,7 @@ record CatalogBenchmark(BenchmarkServers servers) {
         List<Double> ours = new ArrayList<>();
         List<Double> theirs = new ArrayList<>();
         // The catalog's tables take paths through Cassandra that plays have not warmed.
-        rate(current, catalog);
+        rate(current, catalog.subList(0, catalog.size() / 3));
         for (int round = 0; round < rounds; round++) {
             if (baseline != null) {
                 theirs.add(rate(baseline, catalog));

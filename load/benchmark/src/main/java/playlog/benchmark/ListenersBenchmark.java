@@ -1,12 +1,12 @@
 package playlog.benchmark;
 
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import playlog.fixture.Deployment;
 import playlog.fixture.RunningService;
+import playlog.fixture.StoredRows;
 import playlog.kafka.EventProducer;
 import playlog.model.Play;
 import playlog.model.PlayKey;
@@ -51,13 +51,6 @@ record ListenersBenchmark(Deployment deployment) {
     }
 
     private long writes() {
-        return deployment
-                .cql(
-                        "SELECT count FROM system_views.local_write_latency WHERE keyspace_name = ? AND table_name IN ?",
-                        deployment.database().keyspace(),
-                        List.of("tracks_by_user", "months_by_user"))
-                .stream()
-                .mapToLong(row -> row.getLong(0))
-                .sum();
+        return StoredRows.requestsToPlayTables(deployment, "local_write_latency");
     }
 }

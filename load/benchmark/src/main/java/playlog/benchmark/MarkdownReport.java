@@ -1,7 +1,5 @@
 package playlog.benchmark;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.ImmutableMap;
 import java.util.Collections;
 import java.util.Map;
@@ -10,17 +8,11 @@ import java.util.Map;
 final class MarkdownReport {
     private MarkdownReport() {}
 
-    static void throughput(Map<String, ThroughputBenchmark.Result> throughput) {
+    static void throughput(String workload, ThroughputBenchmark.Result result) {
         head("Workload", "Side", "Plays a second", "Client µs", "Cassandra µs", "Peak MiB", "Ratio");
-        throughput.forEach((name, comparison) -> {
-            side(name, "Playlog", comparison.playlog(), "%.2f".formatted(comparison.ratio()));
-            side("", "sink", comparison.sink(), "");
-        });
-        System.out.printf(
-                "%nBatch warnings in Cassandra's log: %d%n",
-                throughput.values().stream()
-                        .mapToLong(ThroughputBenchmark.Result::batchWarnings)
-                        .sum());
+        side(workload, "Playlog", result.playlog(), "%.2f".formatted(result.ratio()));
+        side("", "sink", result.sink(), "");
+        System.out.printf("%nBatch warnings in Cassandra's log: %d%n", result.batchWarnings());
     }
 
     static void sources(Map<String, SourceBenchmark.Result> formats) {
@@ -35,17 +27,17 @@ final class MarkdownReport {
     }
 
     static void keepingUp(KeepingUpBenchmark.Result result) {
-        head("Plays a second", "Side", "Client µs", "Cassandra µs", "Kafka µs", "p50, p90, p99 ms");
-        result.playlog().byRate().forEach((rate, step) -> {
-            step("%,d".formatted(rate), "Playlog", step);
-            step("", "sink", requireNonNull(result.sink().byRate().get(rate)));
+        head("Plays a second", "Side", "Client µs", "Cassandra µs", "Kafka µs", "p50 ms", "p99 ms");
+        result.byRate().forEach((rate, sides) -> {
+            steadySide("%,d".formatted(rate), "Playlog", sides.playlog());
+            steadySide("", "sink", sides.sink());
         });
         System.out.printf(
                 "%nThe sink's CPU over Playlog's at %,d a second: %.2f. Idle, %% of a core: Playlog %.1f, sink %.1f.%n",
                 KeepingUpBenchmark.HEADLINE_RATE,
                 result.ratio(),
-                result.playlog().idlePercentOfACore(),
-                result.sink().idlePercentOfACore());
+                result.idlePercentOfACore().playlog(),
+                result.idlePercentOfACore().sink());
     }
 
     static void sustained(SustainedBenchmark.Result result) {
@@ -71,6 +63,14 @@ final class MarkdownReport {
             row("Catalog, baseline", result.baselineEntriesPerSecond().format("%,.0f"));
         }
         row("Erases", "%,.0f".formatted(result.erasesPerSecond()));
+    }
+
+    static void disk(Map<DiskBenchmark.Compression, DiskBenchmark.Result> compressions) {
+        head("Compression", "Bytes a play", "Pages a second");
+        compressions.forEach((compression, result) -> row(
+                compression.name(),
+                "%.1f".formatted(result.bytesPerPlay()),
+                result.pagesPerSecond().format("%,.0f")));
     }
 
     static void lanes(Map<String, LaneBenchmark.Result> backlogs) {
@@ -104,18 +104,15 @@ final class MarkdownReport {
                 ratio);
     }
 
-    private static void step(String rate, String name, KeepingUpBenchmark.Step step) {
-        SteadyTraffic.Freshness freshness = step.freshness();
+    private static void steadySide(String rate, String name, KeepingUpBenchmark.Side side) {
         row(
                 rate,
                 name,
-                "%.1f".formatted(step.clientMicros()),
-                "%.1f".formatted(step.cassandraMicros()),
-                "%.1f".formatted(step.kafkaMicros()),
-                freshness.keptUp()
-                        ? "%.1f, %.1f, %.1f"
-                                .formatted(freshness.p50Millis(), freshness.p90Millis(), freshness.p99Millis())
-                        : "Falls behind");
+                side.clientMicros().format("%.1f"),
+                side.cassandraMicros().format("%.1f"),
+                side.kafkaMicros().format("%.1f"),
+                side.p50Millis().format("%,.0f"),
+                side.keptUp() ? side.p99Millis().format("%,.0f") : "Falls behind");
     }
 
     private static void head(String... titles) {

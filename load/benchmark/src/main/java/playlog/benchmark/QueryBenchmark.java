@@ -1,5 +1,6 @@
 package playlog.benchmark;
 
+import static java.time.ZoneOffset.UTC;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -17,6 +18,7 @@ import static playlog.fixture.ApiClient.plays;
 
 import com.google.common.util.concurrent.Futures;
 import java.time.Duration;
+import java.time.YearMonth;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,6 +34,7 @@ import playlog.fixture.Deployment;
 import playlog.fixture.RunningService;
 import playlog.load.workload.Workloads;
 import playlog.model.Event;
+import playlog.model.MonthBucket;
 
 /** Times the API with wrk, and the bare driver on the rows of the same first page. */
 final class QueryBenchmark {
@@ -69,7 +72,7 @@ final class QueryBenchmark {
     }
 
     private Result run(int rounds) throws InterruptedException {
-        var driver = new BareDriver(deployment.database(), CURRENT, CONNECTIONS);
+        var driver = new BareDriver(deployment.database(), new MonthBucket(CURRENT, YearMonth.now(UTC)), CONNECTIONS);
         wrk(plays(CURRENT), 30);
         wrk(plays(DORMANT), 5);
         driver.pagesPerSecond(BareDriver::readValues);

@@ -29,7 +29,7 @@ record ReplayBenchmark(PreloadedTopic backlog) {
 
     static Map<String, Result> measure(BenchmarkServers servers, int rounds) {
         try (Deployment deployment = servers.deploy(8)) {
-            var benchmark = new ReplayBenchmark(new PreloadedTopic(deployment, Scenario.LIVE.plays(), true));
+            var benchmark = new ReplayBenchmark(new PreloadedTopic(deployment, Scenario.RESTART.plays(), true));
             Map<String, List<Double>> rates = new LinkedHashMap<>();
             // Cassandra's first round is always its slowest.
             benchmark.time("warming up", benchmark::replay, new HashMap<>());
@@ -76,7 +76,7 @@ record ReplayBenchmark(PreloadedTopic backlog) {
     private void recordRemovals() {
         KeyspaceSession database = backlog.deployment().database();
         RemovalWrites writes = new RemovalWrites(database);
-        Iterator<Play> plays = Scenario.LIVE.plays();
+        Iterator<Play> plays = Scenario.RESTART.plays();
         for (int i = 0; plays.hasNext(); i++) {
             Play play = plays.next();
             if (i % PLAYS_PER_DELETE == 0) {

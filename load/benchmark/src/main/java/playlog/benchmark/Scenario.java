@@ -6,10 +6,12 @@ import java.util.Map;
 import playlog.load.workload.Workloads;
 import playlog.model.Play;
 
-/** A backlog to drain, and the servers it needs. Only the first two were tuned to. */
+/** A backlog to drain, and the servers it needs. Only the first three were tuned to. */
 enum Scenario {
-    LIVE(Cluster.ONE_NODE, 8, true, 1_500_000, 200_000),
-    BACKFILL(Cluster.ONE_NODE, 8, true, 2_000_000, 400),
+    // So long that a JVM's warm-up is a small part of them.
+    LIVE(Cluster.ONE_NODE, 8, true, 6_000_000, 200_000),
+    BACKFILL(Cluster.ONE_NODE, 8, true, 10_000_000, 2_000),
+    RESTART(Cluster.ONE_NODE, 8, true, 1_500_000, 200_000),
     UNKEYED(Cluster.ONE_NODE, 8, false, 750_000, 100_000),
     PARTITIONS_1(Cluster.ONE_NODE, 1, true, 750_000, 100_000),
     PARTITIONS_64(Cluster.ONE_NODE, 64, true, 750_000, 100_000),

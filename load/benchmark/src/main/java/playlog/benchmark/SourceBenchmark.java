@@ -29,7 +29,7 @@ final class SourceBenchmark {
         try (LocalRegistry registry = new LocalRegistry()) {
             backlogs.put(
                     PLAIN,
-                    new PreloadedTopic(benchmark.servers().deploy(8), Scenario.LIVE.plays(), EventProducer::record));
+                    new PreloadedTopic(benchmark.servers().deploy(8), Scenario.RESTART.plays(), EventProducer::record));
             for (SourceFormat format : SourceFormat.values()) {
                 backlogs.put(format.toString(), source(benchmark.servers(), format, registry));
             }
@@ -59,7 +59,7 @@ final class SourceBenchmark {
         deployment.withSource(encoder.mapping());
         return new PreloadedTopic(
                 deployment,
-                Scenario.LIVE.plays(),
+                Scenario.RESTART.plays(),
                 (topic, play) ->
                         new ProducerRecord<>(topic, play.user().toString().getBytes(UTF_8), encoder.encode(play)));
     }

@@ -35,7 +35,7 @@ final class SteadyTraffic implements AutoCloseable {
     private static final Duration GIVE_UP = Duration.ofSeconds(5);
 
     /** Of a run that ended early, every figure is of the part that ran. */
-    record Freshness(long plays, boolean keptUp, double p50Millis, double p90Millis, double p99Millis) {}
+    record Freshness(long plays, boolean keptUp, double p50Millis, double p99Millis) {}
 
     /** A play, its record, and where in the value its milliseconds are. */
     private record Template(Play play, ProducerRecord<byte[], byte[]> record, int millisAt) {
@@ -88,6 +88,11 @@ final class SteadyTraffic implements AutoCloseable {
         }
     }
 
+    /** Enough for traffic so light that nothing more would be compiled for hours. */
+    void warmUpBriefly() {
+        run(WARM_UP_RATE / 3, 40, Duration.ofMillis(20));
+    }
+
     /** Returns once everything it published is committed. A finer resolution costs Cassandra more reads. */
     Freshness run(int rate, int seconds, Duration resolution) {
         RowWatcher rows = new RowWatcher(deployment.database(), resolution);
@@ -119,11 +124,7 @@ final class SteadyTraffic implements AutoCloseable {
                 .sorted()
                 .toArray();
         return new Freshness(
-                sent,
-                sent == (long) rate * seconds,
-                millis[millis.length / 2],
-                millis[millis.length * 9 / 10],
-                millis[millis.length * 99 / 100]);
+                sent, sent == (long) rate * seconds, millis[millis.length / 2], millis[millis.length * 99 / 100]);
     }
 
     @Override

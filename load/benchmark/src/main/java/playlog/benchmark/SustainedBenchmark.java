@@ -1,13 +1,11 @@
 package playlog.benchmark;
 
 import java.time.Duration;
-import playlog.fixture.ChildProcess;
-import playlog.fixture.Deployment;
 
-/** Finds the highest rate that holds p99 freshness within a second for a minute. */
-record SustainedBenchmark(String name, SteadyTraffic traffic) {
+/** Finds the highest rate that holds p99 freshness within a second for a minute. The two sides' trials alternate. */
+final class SustainedBenchmark {
+
     private static final int FIRST_RATE = 15_000;
-
     private static final int TRIAL_SECONDS = 8;
     private static final int SECONDS_HELD = 60;
     private static final double RISE = 1.25;
@@ -17,40 +15,44 @@ record SustainedBenchmark(String name, SteadyTraffic traffic) {
     /** In plays a second. The ratio is of Playlog's rate to the sink's. */
     record Result(double ratio, int playlog, int sink) {}
 
+    private final SteadyIngester ingester;
+    private int rate = FIRST_RATE;
+    private boolean rising = true;
+    private boolean found;
+
+    private SustainedBenchmark(SteadyIngester ingester) {
+        this.ingester = ingester;
+        ingester.traffic().warmUp();
+    }
+
     static Result measure(BenchmarkServers servers, SystemUnderTest playlog, SystemUnderTest sink) {
-        int theirs = measure(servers, sink);
-        int ours = measure(servers, playlog);
-        return new Result((double) ours / theirs, ours, theirs);
-    }
-
-    private static int measure(BenchmarkServers servers, SystemUnderTest system) {
-        try (Deployment deployment = servers.deploy(8)) {
-            int rate;
-            try (ChildProcess _ = system.start(deployment);
-                    SteadyTraffic traffic = new SteadyTraffic(deployment)) {
-                rate = new SustainedBenchmark(system.name(), traffic).search();
+        try (SteadyIngester sinkIngester = SteadyIngester.start(servers, sink);
+                SteadyIngester playlogIngester = SteadyIngester.start(servers, playlog)) {
+            var theirs = new SustainedBenchmark(sinkIngester);
+            var ours = new SustainedBenchmark(playlogIngester);
+            while (!theirs.found || !ours.found) {
+                theirs.tryNextRate();
+                ours.tryNextRate();
             }
-            deployment.cql("DROP KEYSPACE $keyspace");
-            return rate;
+            return new Result((double) ours.rate / theirs.rate, ours.rate, theirs.rate);
         }
     }
 
-    /** Rises in short trials until one fails, then falls until a rate holds for the whole time. */
-    private int search() {
-        traffic.warmUp();
-        int rate = FIRST_RATE;
-        while (holds(rate, TRIAL_SECONDS)) {
-            rate = (int) (rate * RISE);
-        }
-        do {
+    /** The rate rises in short trials until one fails, then falls until it holds for the whole time. */
+    private void tryNextRate() {
+        if (rising) {
+            rising = holds(TRIAL_SECONDS);
+            rate = rising ? (int) (rate * RISE) : rate;
+        } else if (!found) {
             rate = (int) (rate * FALL);
-        } while (!holds(rate, SECONDS_HELD));
-        return rate;
+            found = holds(SECONDS_HELD);
+        }
     }
 
-    private boolean holds(int rate, int seconds) {
-        SteadyTraffic.Freshness freshness = traffic.run(rate, seconds, Duration.ofMillis(50));
-        System.err.printf("  %-8s %,7d/s for %d s: p99 %,.0f ms%n", name, rate, seconds, freshness.p99Millis());
+    private boolean holds(int seconds) {
+        SteadyTraffic.Freshness freshness = ingester.traffic().run(rate, seconds, Duration.ofMillis(50));
+        System.err.printf(
+                "  %-8s %,7d/s for %d s: p99 %,.0f ms%n", ingester.name(), rate, seconds, freshness.p99Millis());
         return freshness.keptUp() && freshness.p99Millis() <= P99_MILLIS;
     }
 }

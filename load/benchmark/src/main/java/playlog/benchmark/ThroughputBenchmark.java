@@ -65,8 +65,8 @@ record ThroughputBenchmark(BenchmarkServers servers, SystemUnderTest playlog, Sy
             long start = System.nanoTime();
             Duration client = BenchmarkServers.cpu(program.process());
             Duration cassandra = servers.cassandraCpu();
-            Duration kafka = BenchmarkServers.cpu(servers.kafka().process());
-            await().atMost(Duration.ofMinutes(10))
+            Duration kafka = servers.kafkaCpu();
+            await().atMost(Duration.ofMinutes(20))
                     .failFast(program::requireAlive)
                     .until(() -> deployment.broker().committedTotal() == backlog.records());
             double plays = (double) backlog.records();
@@ -74,7 +74,7 @@ record ThroughputBenchmark(BenchmarkServers servers, SystemUnderTest playlog, Sy
                     plays * 1e9 / (System.nanoTime() - start),
                     BenchmarkServers.cpu(program.process()).minus(client).toNanos() / 1e3 / plays,
                     servers.cassandraCpu().minus(cassandra).toNanos() / 1e3 / plays,
-                    BenchmarkServers.cpu(servers.kafka().process()).minus(kafka).toNanos() / 1e3 / plays,
+                    servers.kafkaCpu().minus(kafka).toNanos() / 1e3 / plays,
                     peakMebibytes(program.process()));
             System.err.printf(
                     "  %-8s %,8.0f plays/s; CPU per play: client %.1f us, Cassandra %.1f us%n",
