@@ -22,11 +22,11 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 import playlog.cassandra.CassandraOptions;
 import playlog.cassandra.KeyspaceSession;
-import playlog.cassandra.schema.Compaction;
 import playlog.cassandra.schema.Migrations;
 import playlog.cassandra.schema.Schema;
 import playlog.cassandra.schema.SchemaSetup;
 import playlog.cassandra.schema.SchemaValidator;
+import playlog.cassandra.schema.TableOptions;
 import playlog.cassandra.schema.TombstoneLifetime;
 import playlog.cassandra.search.NameIndexBuilder;
 import playlog.cli.FailureException;
@@ -129,25 +129,25 @@ final class SchemaCommand implements Runnable {
 
     private void printCql(PrintWriter out) {
         Map<String, Integer> replicas = chosenReplication();
-        Compaction compaction = Compaction.SERVER_DEFAULT;
+        TableOptions options = TableOptions.SERVER_DEFAULT;
         if (replicas.isEmpty()) {
             try (KeyspaceSession database = cassandra.connect(DRIVER_TUNING, null)) {
                 replicas = defaultReplication(database);
-                compaction = Compaction.supportedBy(database);
+                options = TableOptions.supportedBy(database);
             } catch (UnreachableException _) {
                 out.println("-- Cassandra does not answer, so the replication is a single node's. See --replication.");
                 replicas = Map.of("datacenter1", 1);
             }
         }
-        if (compaction == Compaction.SERVER_DEFAULT) {
+        if (options == TableOptions.SERVER_DEFAULT) {
             out.println(
-                    "-- The tables get the server's default compaction. On Cassandra 5, prefer UnifiedCompactionStrategy.");
+                    "-- The tables get the server's default compaction and compression. For Cassandra 5, see docs/data-model.md.");
         }
         out.print(Schema.script(
                 Migrations.CURRENT,
                 cassandra.keyspace(),
                 replicas,
-                compaction,
+                options,
                 requireNonNullElse(userIds.given(), UserIdType.UUID)));
         out.flush();
     }

@@ -2,6 +2,7 @@ package playlog.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import playlog.fixture.Deployment;
 
@@ -24,5 +25,18 @@ class ServerVersionsIT {
                 .isNotEmpty()
                 .map(table -> table.getMap(0, String.class, String.class).get("class"))
                 .allMatch(name -> name.endsWith(OLDEST ? "SizeTieredCompactionStrategy" : "UnifiedCompactionStrategy"));
+    }
+
+    @Test
+    void onlyThePlaysGetZstdAndOnlyOnCassandra5() {
+        Deployment deployment = Deployment.shared();
+
+        assertThat(deployment.cql(
+                        "SELECT table_name, compression FROM system_schema.tables WHERE keyspace_name = ?",
+                        deployment.database().keyspace()))
+                .filteredOn(table ->
+                        table.getMap(1, String.class, String.class).get("class").endsWith("ZstdCompressor"))
+                .map(table -> table.getString(0))
+                .isEqualTo(OLDEST ? List.of() : List.of("tracks_by_user"));
     }
 }

@@ -38,11 +38,11 @@ record Migration(int version, String file, List<Statement> statements) {
     }
 
     /** The statements to run, in order. The last one records the version. */
-    List<String> cql(String keyspace, Compaction compaction) {
+    List<String> cql(String keyspace, TableOptions options) {
         return Stream.concat(
-                        statements.stream().map(Statement::cql),
+                        statements.stream().map(options::fillIn),
                         Stream.of("INSERT INTO $keyspace.schema_versions (version) VALUES (" + version + ")"))
-                .map(cql -> compaction.fillIn(cql).replace("$keyspace", keyspace))
+                .map(cql -> cql.replace("$keyspace", keyspace))
                 .toList();
     }
 

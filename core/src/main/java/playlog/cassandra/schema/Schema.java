@@ -14,14 +14,14 @@ public final class Schema {
     /** This release's statements for a new keyspace with UUIDs on any supported server, in order. */
     public static List<String> statements(String keyspace, Map<String, Integer> replication) {
         List<String> statements = new ArrayList<>(List.of(createKeyspace(keyspace, replication)));
-        statements.addAll(withinKeyspace(Migrations.CURRENT, keyspace, Compaction.SERVER_DEFAULT, UserIdType.UUID));
+        statements.addAll(withinKeyspace(Migrations.CURRENT, keyspace, TableOptions.SERVER_DEFAULT, UserIdType.UUID));
         return statements;
     }
 
     static List<String> withinKeyspace(
-            Migrations migrations, String keyspace, Compaction compaction, UserIdType userIds) {
+            Migrations migrations, String keyspace, TableOptions options, UserIdType userIds) {
         List<String> statements = new ArrayList<>();
-        migrations.inOrder().forEach(migration -> statements.addAll(migration.cql(keyspace, compaction)));
+        migrations.inOrder().forEach(migration -> statements.addAll(migration.cql(keyspace, options)));
         statements.add(UserIdSetting.insert(keyspace, userIds));
         return statements;
     }
@@ -31,14 +31,12 @@ public final class Schema {
             Migrations migrations,
             String keyspace,
             Map<String, Integer> replication,
-            Compaction compaction,
+            TableOptions options,
             UserIdType userIds) {
         StringBuilder script = new StringBuilder(createKeyspace(keyspace, replication)).append(";\n\n");
         for (Migration migration : migrations.inOrder()) {
             script.append("-- Migration ").append(migration.file()).append("\n\n");
-            migration
-                    .cql(keyspace, compaction)
-                    .forEach(cql -> script.append(cql).append(";\n\n"));
+            migration.cql(keyspace, options).forEach(cql -> script.append(cql).append(";\n\n"));
         }
         return script.append(UserIdSetting.insert(keyspace, userIds))
                 .append(";\n")

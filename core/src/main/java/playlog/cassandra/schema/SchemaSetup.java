@@ -43,8 +43,8 @@ public final class SchemaSetup {
                     .isEmpty()) {
                 statements.add(Schema.createKeyspace(database.keyspace(), replication));
             }
-            statements.addAll(
-                    Schema.withinKeyspace(migrations, database.keyspace(), Compaction.supportedBy(database), userIds));
+            statements.addAll(Schema.withinKeyspace(
+                    migrations, database.keyspace(), TableOptions.supportedBy(database), userIds));
             apply(database, statements);
         }
         return SchemaValidator.require(database, migrations);

@@ -50,7 +50,7 @@ class MigrationsTest {
         Migrations migrations =
                 Migrations.CURRENT.plus(FILE, "ALTER TABLE $keyspace.users ADD IF NOT EXISTS plan text;");
 
-        assertThat(Schema.script(migrations, "music", Map.of("dc1", 3), Compaction.UNIFIED, UserIdType.UUID))
+        assertThat(Schema.script(migrations, "music", Map.of("dc1", 3), TableOptions.TUNED, UserIdType.UUID))
                 .containsSubsequence(
                         "CREATE KEYSPACE IF NOT EXISTS music",
                         "-- Migration 001-tables.cql",
@@ -62,11 +62,11 @@ class MigrationsTest {
     }
 
     @Test
-    void withTheServersOwnCompactionTablesEndAtTheirKeyOrOrder() {
-        assertThat(Schema.withinKeyspace(Migrations.CURRENT, "music", Compaction.SERVER_DEFAULT, UserIdType.UUID))
+    void withTheServersOwnOptionsTablesEndAtTheirKeyOrOrder() {
+        assertThat(Schema.withinKeyspace(Migrations.CURRENT, "music", TableOptions.SERVER_DEFAULT, UserIdType.UUID))
                 .filteredOn(cql -> cql.startsWith("CREATE TABLE"))
                 .hasSameSizeAs(Migrations.CURRENT.tables().keySet())
-                .allSatisfy(cql -> assertThat(cql).endsWith(")").doesNotContain("$", "compaction"));
+                .allSatisfy(cql -> assertThat(cql).endsWith(")").doesNotContain("$", "compaction", "compression"));
     }
 
     @ParameterizedTest

@@ -1,13 +1,12 @@
 package playlog.benchmark;
 
+import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Iterators;
-import com.google.common.collect.Maps;
+import com.google.common.collect.ListMultimap;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Map;
 import javax.management.JMException;
 import javax.management.MBeanServerConnection;
@@ -18,13 +17,15 @@ import playlog.fixture.Deployment;
 import playlog.fixture.RunningService;
 import playlog.kafka.EventProducer;
 import playlog.load.workload.Workloads;
+import playlog.model.MonthBucket;
 import playlog.model.Play;
 
 /** What a play with a track id and attributes takes in Cassandra's files under each compression, and how fast a page of them reads. */
 record DiskBenchmark(Deployment deployment, MBeanServerConnection node) {
 
-    private static final int USERS = 400;
-    private static final int PLAYS = 2_000_000;
+    private static final int USERS = 100;
+    private static final int PLAYS = 500_000;
+    private static final int READS_PER_ROUND = 3;
     private static final String TABLE = "tracks_by_user";
     private static final int READS_IN_FLIGHT = 64;
 
@@ -42,31 +43,36 @@ record DiskBenchmark(Deployment deployment, MBeanServerConnection node) {
 
     record Result(double bytesPerPlay, MedianAndRange pagesPerSecond) {}
 
-    private record Round(double bytesPerPlay, double pagesPerSecond) {}
-
+    /** Each compression has a keyspace of its own, so that their reads can alternate closely. */
     static Map<Compression, Result> measure(BenchmarkServers servers, int rounds)
             throws IOException, JMException, InterruptedException {
-        try (Deployment deployment = servers.deploy(8);
-                JMXConnector jmx = JMXConnectorFactory.connect(servers.jmx())) {
-            var backlog = new PreloadedTopic(deployment, plays(), EventProducer::record);
-            try (RunningService _ = deployment.ingest(Map.of())) {
-                deployment.awaitIngested(Duration.ofMinutes(10));
+        Map<Compression, DiskBenchmark> tables = new EnumMap<>(Compression.class);
+        try (JMXConnector jmx = JMXConnectorFactory.connect(servers.jmx())) {
+            for (Compression compression : Compression.values()) {
+                var table = new DiskBenchmark(servers.deploy(8), jmx.getMBeanServerConnection());
+                tables.put(compression, table);
+                table.store(compression);
+                // Cassandra has not yet compiled these reads.
+                table.pagesPerSecond();
             }
-            var benchmark = new DiskBenchmark(deployment, jmx.getMBeanServerConnection());
-            Map<Compression, List<Round>> measured = new EnumMap<>(Compression.class);
-            // Cassandra has not yet compiled its reads.
-            benchmark.round(Compression.LZ4_16_KIB);
-            for (int round = 0; round < rounds; round++) {
-                for (Compression compression : Compression.values()) {
-                    measured.computeIfAbsent(compression, _ -> new ArrayList<>())
-                            .add(benchmark.round(compression));
+            ListMultimap<Compression, Double> rates = ArrayListMultimap.create();
+            for (int round = 0; round < READS_PER_ROUND * rounds; round++) {
+                for (var table : tables.entrySet()) {
+                    rates.put(table.getKey(), table.getValue().pagesPerSecond());
                 }
             }
-            backlog.requireStored();
-            deployment.cql("DROP KEYSPACE $keyspace");
-            return Maps.transformValues(
-                    measured,
-                    all -> new Result(all.getLast().bytesPerPlay(), MedianAndRange.of(all, Round::pagesPerSecond)));
+            Map<Compression, Result> results = new EnumMap<>(Compression.class);
+            for (var table : tables.entrySet()) {
+                results.put(
+                        table.getKey(),
+                        new Result(
+                                (double) table.getValue().bytesOnDisk() / PLAYS,
+                                MedianAndRange.of(rates.get(table.getKey()), rate -> rate)));
+                table.getValue().deployment().cql("DROP KEYSPACE $keyspace");
+            }
+            return results;
+        } finally {
+            tables.values().forEach(table -> table.deployment().close());
         }
     }
 
@@ -74,16 +80,20 @@ record DiskBenchmark(Deployment deployment, MBeanServerConnection node) {
         return Workloads.backfill(2, USERS, PLAYS, Benchmark.END);
     }
 
-    private Round round(Compression compression) throws IOException, JMException, InterruptedException {
+    private void store(Compression compression) throws IOException, JMException {
         deployment.cql("ALTER TABLE $keyspace." + TABLE + " WITH " + compression.option);
+        var backlog = new PreloadedTopic(deployment, plays(), EventProducer::record);
+        try (RunningService _ = deployment.ingest(Map.of())) {
+            deployment.awaitIngested(Duration.ofMinutes(10));
+        }
         rewriteFiles();
-        var driver = new BareDriver(
-                deployment.database(), Iterators.get(plays(), PLAYS / USERS / 2).bucket(), READS_IN_FLIGHT);
-        var round = new Round((double) bytesOnDisk() / PLAYS, driver.pagesPerSecond(BareDriver::readValues));
-        System.err.printf(
-                "  %-12s %.1f bytes a play, %,.0f pages/s%n",
-                compression, round.bytesPerPlay(), round.pagesPerSecond());
-        return round;
+        backlog.requireStored();
+    }
+
+    private double pagesPerSecond() throws InterruptedException {
+        MonthBucket wholeMonth = Iterators.get(plays(), PLAYS / USERS / 2).bucket();
+        return new BareDriver(deployment.database(), wholeMonth, READS_IN_FLIGHT)
+                .pagesPerSecond(BareDriver::readValues);
     }
 
     /** A flush uses LZ4 whatever the table says, so a compaction follows it. */
