@@ -1,5 +1,7 @@
 package playlog.benchmark;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.ListMultimap;
@@ -25,7 +27,7 @@ record DiskBenchmark(Deployment deployment, MBeanServerConnection node) {
 
     private static final int USERS = 100;
     private static final int PLAYS = 500_000;
-    private static final int READS_PER_ROUND = 3;
+    private static final int TURNS_PER_ROUND = 3;
     private static final String TABLE = "tracks_by_user";
     private static final int READS_IN_FLIGHT = 64;
 
@@ -44,6 +46,7 @@ record DiskBenchmark(Deployment deployment, MBeanServerConnection node) {
     record Result(double bytesPerPlay, MedianAndRange pagesPerSecond) {}
 
     /** Each compression has a keyspace of its own, so that their reads can alternate closely. */
+    @SuppressWarnings("BanJNDI") // The address is that of the benchmark's own node, on loopback.
     static Map<Compression, Result> measure(BenchmarkServers servers, int rounds)
             throws IOException, JMException, InterruptedException {
         Map<Compression, DiskBenchmark> tables = new EnumMap<>(Compression.class);
@@ -56,7 +59,7 @@ record DiskBenchmark(Deployment deployment, MBeanServerConnection node) {
                 table.pagesPerSecond();
             }
             ListMultimap<Compression, Double> rates = ArrayListMultimap.create();
-            for (int round = 0; round < READS_PER_ROUND * rounds; round++) {
+            for (int turn = 0; turn < TURNS_PER_ROUND * rounds; turn++) {
                 for (var table : tables.entrySet()) {
                     rates.put(table.getKey(), table.getValue().pagesPerSecond());
                 }
@@ -91,7 +94,8 @@ record DiskBenchmark(Deployment deployment, MBeanServerConnection node) {
     }
 
     private double pagesPerSecond() throws InterruptedException {
-        MonthBucket wholeMonth = Iterators.get(plays(), PLAYS / USERS / 2).bucket();
+        MonthBucket wholeMonth =
+                requireNonNull(Iterators.get(plays(), PLAYS / USERS / 2)).bucket();
         return new BareDriver(deployment.database(), wholeMonth, READS_IN_FLIGHT)
                 .pagesPerSecond(BareDriver::readValues);
     }
