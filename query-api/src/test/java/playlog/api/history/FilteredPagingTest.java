@@ -29,7 +29,7 @@ import playlog.cassandra.plays.PlayOrder;
 import playlog.format.json.JsonEventWriter;
 import playlog.model.Play;
 
-class FilteredPagingTest {
+class FilteredPagingTest implements HistoryProviders {
     @Property(seed = "3", tries = 300)
     void filteredPagesHoldTheMatchingPlaysOfALocalYearOrMonth(
             @ForAll("histories") List<Play> stored,
@@ -68,21 +68,6 @@ class FilteredPagingTest {
                 .isEqualTo(rare.stream()
                         .map(play -> new String(JsonEventWriter.toJson(play), UTF_8) + "\n")
                         .collect(joining()));
-    }
-
-    @Provide
-    Arbitrary<List<Play>> histories() {
-        return Histories.histories();
-    }
-
-    @Provide
-    Arbitrary<ZoneId> zones() {
-        return Histories.zones();
-    }
-
-    @Provide
-    Arbitrary<Map<String, String>> filters() {
-        return Histories.filters();
     }
 
     @Provide

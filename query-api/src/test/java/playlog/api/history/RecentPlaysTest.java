@@ -11,17 +11,15 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
 import playlog.api.http.JsonBody;
 import playlog.format.json.JsonEventWriter;
 import playlog.model.Play;
 
-class RecentPlaysTest {
+class RecentPlaysTest implements HistoryProviders {
     @Property(seed = "1", tries = 300)
     void eachNameIsListedOnceWithItsLatestPlay(
             @ForAll("histories") List<Play> stored,
@@ -42,11 +40,6 @@ class RecentPlaysTest {
                 .toList();
 
         assertThat(recent(tables, grouping, limit).get("recent")).containsExactlyElementsOf(expected);
-    }
-
-    @Provide
-    Arbitrary<List<Play>> histories() {
-        return Histories.histories();
     }
 
     @Example

@@ -39,7 +39,7 @@ import playlog.model.Play;
 import playlog.model.PlayKey;
 
 /** Compares summaries with a model that looks only at each play's local date and time. */
-class SummaryTest {
+class SummaryTest implements HistoryProviders {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private final ScheduledExecutorService executor = Executors.newSingleThreadScheduledExecutor();
@@ -114,21 +114,6 @@ class SummaryTest {
                         .as((from, length) -> new Dates(
                                 "from=" + from + "&to=" + from.plusDays(length),
                                 day -> !day.isBefore(from) && day.isBefore(from.plusDays(length)))));
-    }
-
-    @Provide
-    Arbitrary<List<Play>> histories() {
-        return Histories.histories();
-    }
-
-    @Provide
-    Arbitrary<ZoneId> zones() {
-        return Histories.zones();
-    }
-
-    @Provide
-    Arbitrary<Map<String, String>> filters() {
-        return Histories.filters();
     }
 
     @Example
