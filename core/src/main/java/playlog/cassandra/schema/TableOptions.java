@@ -30,16 +30,13 @@ public enum TableOptions {
     /** The statement's CQL with {@code $options} replaced. */
     String fillIn(Migration.Statement statement) {
         return switch (this) {
-            case TUNED ->
-                statement
-                        .cql()
-                        .replace(
-                                "$options",
-                                statement.table().equals("tracks_by_user")
-                                        ? COMPACTION + "\n    AND " + COMPRESSION_OF_PLAYS
-                                        : COMPACTION);
+            case TUNED -> statement.cql().replace("$options", tunedFor(statement.table()));
             case SERVER_DEFAULT -> statement.cql().replaceFirst("\\s+(WITH|AND) \\$options", "");
         };
+    }
+
+    private static String tunedFor(String table) {
+        return table.equals("tracks_by_user") ? COMPACTION + "\n    AND " + COMPRESSION_OF_PLAYS : COMPACTION;
     }
 
     private static boolean hasUnified(Node node) {
