@@ -8,7 +8,7 @@ import playlog.model.Play;
 
 /** A backlog to drain, and the servers it needs. Only the first three were tuned to. */
 enum Scenario {
-    // So long that a JVM's warm-up is a small part of them.
+    // The first two are long, so that a JVM's warm-up weighs less.
     LIVE(Cluster.ONE_NODE, 8, true, 6_000_000, 200_000),
     BACKFILL(Cluster.ONE_NODE, 8, true, 10_000_000, 2_000),
     RESTART(Cluster.ONE_NODE, 8, true, 1_500_000, 200_000),

@@ -88,7 +88,7 @@ final class SteadyTraffic implements AutoCloseable {
         }
     }
 
-    /** Enough for traffic so light that nothing more would be compiled for hours. */
+    /** For a process that will serve only light traffic. The JIT compilers are not finished after it. */
     void warmUpBriefly() {
         run(WARM_UP_RATE / 3, 40, Duration.ofMillis(20));
     }
